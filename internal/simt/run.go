@@ -1,0 +1,153 @@
+package simt
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A Grid is a range of work items and its division into groups. Axis 2 is the innermost, and lower
+// ranks are padded with leading ones. Group sizes are positive.
+type Grid struct{ Extent, Group [3]int }
+
+// A Result is what a launch leaves besides its writes to memory.
+type Result struct {
+	Panic *Panic // of the lowest item, or nil
+	Lines []Line // by item, then in the order printed
+}
+
+// A Panic tells where and why an item stopped. A body that knows its own source position, as an
+// interpreter does, panics with a *Panic, and Run fills in Item.
+type Panic struct {
+	Item    int    // row-major
+	File    string // base name; empty if unknown
+	Line    int
+	Message string
+}
+
+// A Line is the text of one call of [Item.Print].
+type Line struct {
+	Item int
+	Text string
+}
+
+// batchItems is about how many items a worker claims at a time. Fewer are not worth a goroutine.
+const batchItems = 1024
+
+// Run calls a body for each item of the range, with the groups spread over all cores. Groups start
+// in row-major order, so a group may wait for an earlier one.
+//
+// Items are reused. Run calls newBody, perhaps concurrently, once for each *Item, so a body can keep
+// state of its own. Only in a cooperative launch may a body use barriers and subgroup operations.
+func Run(g Grid, cooperative bool, newBody func(*Item) func()) Result {
+	counts := g.groupCounts()
+	groups := volume(counts)
+	if groups == 0 {
+		return Result{}
+	}
+	batch := max(1, batchItems/volume(g.Group))
+	workers := make([]worker, min(runtime.GOMAXPROCS(0), ceilDiv(groups, batch)))
+
+	var claimed atomic.Int64
+	work := func(w *worker) {
+		*w = worker{grid: &g, newBody: newBody}
+		run := w.runCalls
+		if cooperative {
+			run = w.runCoroutines
+			defer w.stopCoroutines()
+		}
+		for {
+			first := int(claimed.Add(int64(batch))) - batch
+			if first >= groups {
+				return
+			}
+			for group := first; group < min(first+batch, groups); group++ {
+				w.serial++
+				run(unflatten(group, counts))
+			}
+		}
+	}
+	var wg sync.WaitGroup
+	for i := 1; i < len(workers); i++ {
+		wg.Go(func() { work(&workers[i]) })
+	}
+	work(&workers[0])
+	wg.Wait()
+	return merge(workers)
+}
+
+func merge(workers []worker) Result {
+	var r Result
+	for i := range workers {
+		w := &workers[i]
+		if w.Panic != nil && r.precedes(w.Panic.Item) {
+			r.Panic = w.Panic
+		}
+		r.Lines = append(r.Lines, w.Lines...)
+	}
+	slices.SortStableFunc(r.Lines, func(a, b Line) int { return cmp.Compare(a.Item, b.Item) })
+	return r
+}
+
+// precedes reports whether a panic of the given item would replace the one recorded.
+func (r *Result) precedes(item int) bool { return r.Panic == nil || item < r.Panic.Item }
+
+// A worker runs groups one after another on one goroutine.
+type worker struct {
+	Result
+	grid    *Grid
+	newBody func(*Item) func()
+	serial  int // counts the groups run, to tell a stale block of shared memory
+	shared  map[blockKey]*block
+
+	item *Item // the only one, when items are plain calls
+	body func()
+
+	coroutines []*Item // by LocalIndex; made when first needed
+	exchange
+}
+
+// runCalls runs a group whose items never wait.
+func (w *worker) runCalls(group [3]int) {
+	if w.item == nil {
+		w.item = &Item{Grid: w.grid, worker: w}
+		w.body = w.newBody(w.item)
+	}
+	w.grid.eachLocal(group, func(local [3]int, localIndex int) {
+		w.item.place(group, local, localIndex)
+		w.item.call(w.body)
+	})
+}
+
+// eachLocal visits the items of a group that lie inside the range, in row-major order.
+func (g *Grid) eachLocal(group [3]int, visit func(local [3]int, localIndex int)) {
+	var n [3]int
+	for axis := range n {
+		n[axis] = min(g.Group[axis], g.Extent[axis]-group[axis]*g.Group[axis])
+	}
+	for z := range n[0] {
+		for y := range n[1] {
+			row := (z*g.Group[1] + y) * g.Group[2]
+			for x := range n[2] {
+				visit([3]int{z, y, x}, row+x)
+			}
+		}
+	}
+}
+
+func (g *Grid) groupCounts() (counts [3]int) {
+	for axis := range counts {
+		counts[axis] = ceilDiv(g.Extent[axis], g.Group[axis])
+	}
+	return counts
+}
+
+func ceilDiv(a, b int) int { return a/b + min(a%b, 1) }
+
+func volume(size [3]int) int { return size[0] * size[1] * size[2] }
+
+func unflatten(i int, size [3]int) [3]int {
+	return [3]int{i / size[2] / size[1], i / size[2] % size[1], i % size[2]}
+}

@@ -1,0 +1,12 @@
+package kernel
+
+import (
+	"embed"
+
+	"github.com/gander-gpu/gander/internal/registry"
+)
+
+//go:embed atomic.go doc.go group.go print.go source.go subgroup.go thread.go
+var source embed.FS
+
+func init() { registry.Add("github.com/gander-gpu/gander/kernel", source) }
