@@ -8,6 +8,13 @@ import (
 	"sync"
 )
 
+// Files is the source of one package.
+type Files struct {
+	fs.FS
+	// Dir is the package's directory as the runtime spells it, or "" if other code registered the package.
+	Dir string
+}
+
 var (
 	mu       sync.Mutex
 	packages = map[string]fs.FS{}
@@ -15,12 +22,13 @@ var (
 
 // Add records files as the source of the package with the given import path.
 func Add(path string, files fs.FS) {
+	entry := Files{FS: files, Dir: callingDir(path)}
 	mu.Lock()
 	defer mu.Unlock()
-	packages[path] = files
+	packages[path] = entry
 }
 
-// All returns the packages registered so far.
+// All returns the packages registered so far. Each value is a [Files].
 func All() map[string]fs.FS {
 	mu.Lock()
 	defer mu.Unlock()

@@ -1,0 +1,117 @@
+package source
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"go/version"
+	"strings"
+)
+
+// Func is a function whose body has been type-checked.
+type Func struct {
+	Name string // for messages: "blur", "Vec.Add", "run.func1"
+	Pkg  *types.Package
+
+	// Lit is the function's syntax, and Info.TypeOf(Lit) its signature, whose parameters and results
+	// are the objects that the body uses. A method's receiver is its first parameter.
+	Lit *ast.FuncLit
+
+	// TypeParams are those that the body's types mention: the receiver's or the function's, and for a
+	// literal those of its declaration. They correspond by position to the type parameters of the
+	// declared *types.Func, but are other objects.
+	TypeParams []*types.TypeParam
+
+	FastMath, Unchecked bool // the directives of the declaration
+	SharedLoopVars      bool // the file selects a version of Go before 1.22
+}
+
+// Func returns a declared function or method, or the generic one that obj is an instance of.
+func (p *Program) Func(obj *types.Func) (*Func, error) {
+	d := p.decls[obj.Origin()]
+	if d == nil {
+		return nil, p.errorf(obj.Pos(), "the source of %s is not available", obj.FullName())
+	}
+	return p.declaredFunc(d)
+}
+
+func (p *Program) declaredFunc(d *decl) (*Func, error) {
+	if p.checkFully(d); d.body == nil {
+		return nil, p.errorf(d.node.Pos(), "%s has no body in Go: kernels cannot call assembly or linked-in functions", d.name())
+	}
+	return p.newFunc(d, d.body, d.name(), d.body)
+}
+
+// literalFunc returns a literal of the checked declaration d.
+func (p *Program) literalFunc(d *decl, lit *ast.FuncLit) (*Func, error) {
+	return p.newFunc(d, lit, literalName(d, lit), lit)
+}
+
+// newFunc returns the one Func for the part key of d.
+func (p *Program) newFunc(d *decl, key ast.Node, name string, lit *ast.FuncLit) (*Func, error) {
+	if f := d.funcs[key]; f != nil {
+		return f, nil
+	}
+	goVersion := d.file.syntax.GoVersion
+	f := &Func{
+		Name: name, Pkg: d.file.pkg.types, Lit: lit, TypeParams: d.tparams,
+		SharedLoopVars: goVersion != "" && version.Compare(goVersion, "go1.22") < 0,
+	}
+	if err := p.readDirectives(f, d.doc); err != nil {
+		return nil, err
+	}
+	if d.funcs == nil {
+		d.funcs = map[ast.Node]*Func{}
+	}
+	d.funcs[key] = f
+	return f, nil
+}
+
+func (p *Program) readDirectives(f *Func, doc *ast.CommentGroup) error {
+	if doc == nil {
+		return nil
+	}
+	for _, c := range doc.List {
+		text := strings.TrimSpace(c.Text)
+		if !strings.HasPrefix(text, "//gander:") {
+			continue
+		}
+		switch directive := strings.Fields(text)[0]; directive {
+		case "//gander:fastmath":
+			f.FastMath = true
+		case "//gander:unchecked":
+			f.Unchecked = true
+		default:
+			return p.errorf(c.Pos(), "unknown directive %s; there are //gander:fastmath and //gander:unchecked", directive)
+		}
+	}
+	return nil
+}
+
+// literalName numbers a literal as Go does in stack traces: "run.func2", and in that, "run.func2.1".
+func literalName(d *decl, lit *ast.FuncLit) string {
+	name, separator := d.name(), ".func"
+	for outer := d.node; outer != lit; separator = "." {
+		for i, inner := range literalsIn(outer) {
+			if contains(inner, lit.Pos()) {
+				name, outer = fmt.Sprint(name, separator, i+1), inner
+				break
+			}
+		}
+	}
+	return name
+}
+
+// literalsIn returns the outermost function literals below a node.
+func literalsIn(node ast.Node) []*ast.FuncLit {
+	var lits []*ast.FuncLit
+	ast.Inspect(node, func(n ast.Node) bool {
+		lit, ok := n.(*ast.FuncLit)
+		if ok && n != node {
+			lits = append(lits, lit)
+			return false
+		}
+		return true
+	})
+	return lits
+}
