@@ -15,9 +15,10 @@ import (
 // build describes how a binary was built, as far as that decides which files went into it.
 type build struct {
 	tags    map[string]bool
-	release string // as in "go1.26"
-	tested  string // in a test binary, the import path of the package under test
-	listed  bool   // the go command was given files, not a package
+	release string   // as in "go1.26"
+	tested  string   // in a test binary, the import path of the package under test
+	modules []string // the paths of its modules
+	listed  bool     // the go command was given files, not a package
 }
 
 var thisBuild = sync.OnceValue(func() *build {
@@ -54,6 +55,10 @@ func newBuild(goos, goarch string, info *debug.BuildInfo) *build {
 		b.tested = path
 	}
 	b.listed = path == listedPath
+	b.modules = []string{"main", listedPath, info.Main.Path}
+	for _, m := range info.Deps {
+		b.modules = append(b.modules, m.Path)
+	}
 	for _, s := range info.Settings {
 		for _, tag := range settingTags(s.Key, s.Value, goarch) {
 			b.tags[tag] = true
@@ -117,6 +122,14 @@ func (b *build) has(tag string) bool {
 	return b.tags[tag]
 }
 
+// isStandard reports whether an import path has no domain and belongs to none of the binary's modules.
+func (b *build) isStandard(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return !strings.Contains(first, ".") && !slices.ContainsFunc(b.modules, func(m string) bool {
+		return strings.HasPrefix(strings.TrimSuffix(path, "_test")+"/", m+"/")
+	})
+}
+
 // testOf reports whether the binary holds the test files of a package, and whether the path names
 // its external tests.
 func (b *build) testOf(path string) (tested, external bool) {
@@ -159,10 +172,8 @@ func (b *build) admitsClause(path, name string, f *ast.File) bool {
 
 // satisfies reports whether the build meets the constraints of a file, parsed as far as its imports.
 func (b *build) satisfies(f *ast.File) bool {
-	for _, spec := range f.Imports {
-		if importPath(spec) == "C" && !b.has("cgo") {
-			return false
-		}
+	if usesCgo(f) && !b.has("cgo") {
+		return false
 	}
 	legacy := true // "// +build" lines count only where there is no "//go:build" line
 	for _, group := range f.Comments {

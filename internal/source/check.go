@@ -133,18 +133,7 @@ func (p *Program) check(k *pkg, b *batch, in *file, extra *ast.FuncDecl) {
 			Decls: append([]ast.Decl{imports}, nodes[f]...),
 		})
 	}
-	conf := &types.Config{
-		Context:  p.context,
-		Importer: importer{p},
-		Sizes:    types.SizesFor("gc", "amd64"),
-		Error: func(err error) {
-			// Soft errors, such as an unused variable, leave the types intact.
-			if e, ok := errors.AsType[types.Error](err); ok && !e.Soft {
-				p.faults = append(p.faults, fault{e.Pos, e.Msg})
-			}
-		},
-	}
-	_ = types.NewChecker(conf, p.Fset, k.types, p.Info).Files(files) // conf.Error has seen every error
+	_ = k.checker.Files(files) // every error has been kept as a fault
 
 	for _, d := range fresh {
 		ids := d.names()
@@ -157,21 +146,41 @@ func (p *Program) check(k *pkg, b *batch, in *file, extra *ast.FuncDecl) {
 	}
 }
 
+func (p *Program) newChecker(k *pkg) *types.Checker {
+	conf := &types.Config{
+		Context:  p.context,
+		Importer: importer{p},
+		Sizes:    types.SizesFor("gc", "amd64"),
+		Error: func(err error) {
+			// Soft errors, such as an unused variable, leave the types intact.
+			if e, ok := errors.AsType[types.Error](err); ok && !e.Soft {
+				p.faults = append(p.faults, fault{e.Pos, e.Msg})
+			}
+		},
+	}
+	return types.NewChecker(conf, p.Fset, k.types, p.Info)
+}
+
 // declareForeign declares the names that a batch of k needs from other packages.
 func (p *Program) declareForeign(k *pkg, foreign []foreignName) {
+	k.waiting++
+	defer func() { k.waiting-- }()
 	var order []*pkg
 	wanted := map[*pkg][]string{}
 	for _, f := range foreign {
 		other, err := p.load(f.path)
 		k.imports[other] = true
-		if err != nil || other.awaited[f.name] {
-			continue
+		switch {
+		case err != nil:
+		case other.waiting == 0:
+			if wanted[other] == nil {
+				order = append(order, other)
+			}
+			wanted[other] = append(wanted[other], f.name)
+		case !other.awaited[f.name]: // an import cycle, which must not be followed for ever
+			other.awaited[f.name] = true
+			p.declare(other, []string{f.name})
 		}
-		other.awaited[f.name] = true
-		if wanted[other] == nil {
-			order = append(order, other)
-		}
-		wanted[other] = append(wanted[other], f.name)
 	}
 	for _, other := range order {
 		p.declare(other, wanted[other])

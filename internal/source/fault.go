@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -90,7 +89,10 @@ func (p *Program) missingName(path []ast.Node) *Error {
 		return nil
 	}
 	id, ok := path[0].(*ast.Ident)
-	if !ok || p.Info.ObjectOf(id) != nil {
+	if !ok || p.Info.Uses[id] != nil {
+		return nil
+	}
+	if def := p.Info.Defs[id]; def != nil && !isEmbedded(def) {
 		return nil
 	}
 	sel, _ := path[1].(*ast.SelectorExpr)
@@ -112,11 +114,11 @@ func (p *Program) missingName(path []ast.Node) *Error {
 	for _, spec := range f.syntax.Imports {
 		k := p.open(importPath(spec))
 		dot := spec.Name != nil && spec.Name.Name == "." && id.IsExported()
-		renamed := spec.Name == nil && sel != nil && !looksStandard(k.path)
+		renamed := spec.Name == nil && sel != nil && !k.standard
 		switch {
 		case k.fsys == nil && (dot || renamed):
 			suspects = append(suspects, k.path)
-		case dot && isStandard(k.path):
+		case dot && k.standIn():
 			return p.errorf(id.Pos(), "%s", k.lacks(id.Name))
 		}
 	}
@@ -124,9 +126,15 @@ func (p *Program) missingName(path []ast.Node) *Error {
 	case 0:
 		return p.errorf(id.Pos(), "%s", f.pkg.lacks(id.Name))
 	case 1:
-		return p.errorf(id.Pos(), "%s", unregistered(suspects[0]))
+		return p.errorf(id.Pos(), "%s", p.unregistered(p.open(suspects[0])))
 	}
 	return p.errorf(id.Pos(), "%s comes from a package that is not registered (%s); %s", id.Name, strings.Join(suspects, " or "), howToRegister)
+}
+
+// isEmbedded reports whether obj is a field whose name is also a use of a type.
+func isEmbedded(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && v.Embedded()
 }
 
 func (p *Program) explain(obj types.Object, seen map[types.Object]bool) *Error {
@@ -176,12 +184,12 @@ func definition(path []ast.Node) []ast.Node {
 			return []ast.Node{n}
 		case *ast.ValueSpec:
 			if group := path[i+1].(*ast.GenDecl); group.Tok == token.CONST {
-				// A constant without a value repeats the last one that has.
+				// A constant without a value repeats the last one that has one.
 				at := slices.Index(group.Specs, ast.Spec(n))
 				for at > 0 && group.Specs[at].(*ast.ValueSpec).Values == nil {
 					at--
 				}
-				return []ast.Node{n, group.Specs[at]}
+				return []ast.Node{group.Specs[at], n}
 			}
 			if n.Type != nil {
 				return []ast.Node{n.Type}
@@ -202,34 +210,27 @@ const howToRegister = "add to it:\n" +
 	"\tfunc init() { gander.Register(source) }"
 
 // unregistered says that kernels cannot use a package, and what to do.
-func unregistered(path string) string {
-	const usable = "of the standard library, kernels may use math, math/bits, math/cmplx, cmp, iter and unsafe"
+func (p *Program) unregistered(k *pkg) string {
 	switch {
-	case path == "C":
+	case k.path == "C":
 		return "kernels cannot use cgo"
-	case path == "fmt" || path == "log":
-		return fmt.Sprintf("package %s is not available in kernels; print with kernel.Printf (%s)", path, usable)
-	case looksStandard(path):
-		return fmt.Sprintf("package %s is not available in kernels; %s", path, usable)
-	case strings.HasPrefix(path+"/", module+"/"):
-		return fmt.Sprintf("package %s is not registered: it runs on the host only", path)
+	case k.path == "fmt" || k.path == "log":
+		return fmt.Sprintf("package %s is not available in kernels; print with kernel.Printf (%s)", k.path, p.standardChoice())
+	case k.standard:
+		return fmt.Sprintf("package %s is not available in kernels; %s", k.path, p.standardChoice())
 	}
-	return fmt.Sprintf("package %s is not registered; %s", path, howToRegister)
+	return fmt.Sprintf("package %s is not registered; %s", k.path, howToRegister)
 }
 
-// looksStandard reports whether a path has no domain and belongs to none of this binary's modules.
-func looksStandard(path string) bool {
-	first, _, _ := strings.Cut(path, "/")
-	if strings.Contains(first, ".") || path == "main" || strings.HasPrefix(path, listedPath) {
-		return false
+func (p *Program) standardChoice() string {
+	paths := []string{"unsafe"}
+	for path := range p.registered() {
+		if p.build.isStandard(path) {
+			paths = append(paths, path)
+		}
 	}
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return true
-	}
-	return !slices.ContainsFunc(append(info.Deps, &info.Main), func(m *debug.Module) bool {
-		return strings.HasPrefix(strings.TrimSuffix(path, "_test")+"/", m.Path+"/")
-	})
+	slices.Sort(paths)
+	return "of the standard library, kernels may use " + strings.Join(paths, ", ")
 }
 
 func incomplete(path string) string {
@@ -239,7 +240,7 @@ func incomplete(path string) string {
 
 // lacks says that k's source does not declare a name that the binary's does.
 func (k *pkg) lacks(name string) string {
-	if isStandard(k.path) {
+	if k.standIn() {
 		return fmt.Sprintf("%s.%s is not available in kernels", k.types.Name(), name)
 	}
 	return fmt.Sprintf("%s is not in the registered source of package %s; embed all its files with //go:embed *.go", name, k.path)

@@ -77,7 +77,7 @@ func (p *Program) findDeclared(s symbol, name string, t reflect.Type) (Ref, erro
 	if err != nil {
 		return Ref{}, err
 	}
-	if isStandard(k.path) && !token.IsExported(name) { // math.Floor may be known by the code behind it
+	if k.standIn() && !token.IsExported(name) { // math.Floor may be known by the code behind it
 		name = strings.TrimPrefix(name, "arch")
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
@@ -86,7 +86,7 @@ func (p *Program) findDeclared(s symbol, name string, t reflect.Type) (Ref, erro
 		return Ref{}, &Error{Reason: k.lacks(name)}
 	}
 	d := p.decls[obj]
-	if !isStandard(k.path) && !s.generic() && d.node.(*ast.FuncDecl).Body != nil && !p.startsAt(d.node, s) {
+	if !k.standIn() && !s.generic() && d.node.(*ast.FuncDecl).Body != nil && !p.startsAt(d.node, s) {
 		return Ref{}, p.errorf(obj.Pos(), "%s was compiled from %s:%d, not from this source; %s", name, path.Base(s.file), s.line, incomplete(k.path))
 	}
 	return p.instance(obj, t, nil)

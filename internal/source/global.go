@@ -23,8 +23,8 @@ func (p *Program) Global(v *types.Var) (*Global, error) {
 	if home == nil {
 		return nil, p.errorf(v.Pos(), "%s is not a package-level variable of a registered package", v.Name())
 	}
-	if by := linkedBy(home); by != "" {
-		return nil, p.errorf(v.Pos(), "variable %s gets its value from %s, which kernels cannot see; pass it as an argument", v.Name(), by)
+	if by := setBy(v, home); by != "" {
+		return nil, p.errorf(v.Pos(), "variable %s may get its value from %s, which kernels cannot see; use a constant or an argument", v.Name(), by)
 	}
 	g := &Global{}
 	spec := home.node.(*ast.ValueSpec)
@@ -51,14 +51,22 @@ func (p *Program) Global(v *types.Var) (*Global, error) {
 	return g, nil
 }
 
-// linkedBy returns the directive by which the toolchain sets a variable, or "".
-func linkedBy(d *decl) string {
-	if d.doc != nil {
-		for _, c := range d.doc.List {
-			if dir, ok := ast.ParseDirective(c.Pos(), c.Text); ok && dir.Tool == "go" && (dir.Name == "embed" || dir.Name == "linkname") {
-				return "//go:" + dir.Name
+// setBy returns the means by which the toolchain may give a variable a value, or "".
+func setBy(v *types.Var, d *decl) string {
+	for _, f := range d.file.pkg.files {
+		for _, group := range f.syntax.Comments {
+			for _, args := range directives(group, "linkname") {
+				if len(args) > 0 && args[0] == v.Name() {
+					return "//go:linkname"
+				}
 			}
 		}
+	}
+	if len(directives(d.doc, "embed")) > 0 {
+		return "//go:embed"
+	}
+	if types.Identical(v.Type(), types.Typ[types.String]) { // a binary need not record its linker flags
+		return "the linker's -X flag"
 	}
 	return ""
 }

@@ -77,7 +77,11 @@ func (p *Program) homesOf(s symbol) ([]*pkg, error) {
 	var homes []*pkg
 	var failure error
 	for _, pkgPath := range paths {
-		if k, err := p.load(pkgPath); err == nil {
+		k, err := p.load(pkgPath)
+		if k.standIn() { // its lines are not those of the code in the binary
+			return nil, &Error{Reason: fmt.Sprintf("a closure that package %s made on the host cannot run on a device; make it inside the kernel", pkgPath)}
+		}
+		if err == nil {
 			homes = append(homes, k)
 		} else if failure == nil {
 			failure = err

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"embed"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -9,6 +8,7 @@ import (
 	"go/types"
 	"io/fs"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,6 +23,8 @@ type pkg struct {
 	dir   string // as the runtime spells it, if known
 	types *types.Package
 
+	standard bool // the path is one of the standard library's
+
 	loaded  bool
 	err     *Error // why loading failed
 	files   []*file
@@ -31,8 +33,10 @@ type pkg struct {
 	methods map[string][]*decl // by the name of the receiver's type
 	locals  map[string][]localType
 
+	checker *types.Checker
 	imports map[*pkg]bool   // the packages that its checked declarations rest on
-	awaited map[string]bool // the names that other packages have asked for
+	waiting int             // how many of its batches are waiting for their imports
+	awaited map[string]bool // the names that those imports have asked for in turn
 }
 
 // file is a parsed file of a package.
@@ -42,6 +46,12 @@ type file struct {
 	syntax  *ast.File
 	imports map[string][]*ast.ImportSpec // by local name; only "." can have several
 }
+
+// own reports whether k is one of Gander's packages.
+func (k *pkg) own() bool { return strings.HasPrefix(k.path+"/", module+"/") }
+
+// standIn reports whether k is Gander's version of a standard package.
+func (k *pkg) standIn() bool { return k.fsys != nil && k.standard }
 
 // header is the start of a file that could belong to a package.
 type header struct {
@@ -98,7 +108,7 @@ func (p *Program) packageName(k *pkg, fallback string) string {
 // parse reads the files of k that are part of this binary.
 func (p *Program) parse(k *pkg) *Error {
 	if k.fsys == nil {
-		return &Error{Reason: unregistered(k.path)}
+		return &Error{Reason: p.unregistered(k)}
 	}
 	var built map[string]bool
 	if p.build.listed && (k.path == "main" || strings.HasPrefix(k.path, listedPath)) {
@@ -120,6 +130,7 @@ func (p *Program) parse(k *pkg) *Error {
 			p.files[p.Fset.File(syntax.Package)] = f
 		}
 	}
+	slices.SortStableFunc(k.files, func(a, b *file) int { return a.stage() - b.stage() })
 	if !k.complete() {
 		return &Error{Reason: incomplete(k.path)}
 	}
@@ -129,108 +140,66 @@ func (p *Program) parse(k *pkg) *Error {
 	return nil
 }
 
+// parseFile parses a file so that its positions name files without their directories.
 func (p *Program) parseFile(name string, text []byte) (*ast.File, error) {
-	return parser.ParseFile(p.Fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+	const mode = parser.ParseComments | parser.SkipObjectResolution
+	syntax, err := parser.ParseFile(p.Fset, name, text, mode)
+	if err != nil {
+		return nil, err
+	}
+	parsed, size := p.Fset.File(syntax.Package), len(text)
+	for _, group := range slices.Backward(syntax.Comments) {
+		for _, c := range slices.Backward(group.List) {
+			if slash := strings.LastIndexByte(c.Text[:len(c.Text)-1], '/'); slash > 1 && strings.HasPrefix(c.Text[2:], "line ") {
+				at := parsed.Offset(c.Pos())
+				text = slices.Concat(text[:at+len("//line ")], text[at+slash+1:])
+			}
+		}
+	}
+	if len(text) == size {
+		return syntax, nil
+	}
+	p.Fset.RemoveFile(parsed)
+	return parser.ParseFile(p.Fset, name, text, mode)
 }
 
-// complete reports whether k has registered all its files.
-//
-// The binary cannot tell: a file that redefines min or float32 may leave no trace in it. But the
-// source can, for it holds the directive that embedded it. Gander's own packages may list their
-// files, to leave their tests out; a test compares those lists with the directories.
-func (k *pkg) complete() bool {
-	if _, embedded := k.fsys.(embed.FS); !embedded || isStandard(k.path) || k.own() {
-		return len(k.files) > 0
+// stage orders files as the go command hands them to the compiler, which is how init functions run.
+func (f *file) stage() int {
+	switch {
+	case usesCgo(f.syntax):
+		return 2
+	case strings.HasSuffix(f.name, "_test.go"):
+		return 1
 	}
-	for _, f := range k.files {
-		for _, group := range f.syntax.Comments {
-			for _, c := range group.List {
-				if embedsAll(c.Text) {
-					return true
-				}
-			}
-		}
-	}
-	return false
+	return 0
 }
 
-func (k *pkg) own() bool { return strings.HasPrefix(k.path+"/", module+"/") }
-
-// embedsAll reports whether a comment is a directive that embeds every Go file of its directory.
-func embedsAll(comment string) bool {
-	if !strings.HasPrefix(comment, "//go:embed") {
-		return false
-	}
-	for pattern := range strings.FieldsSeq(comment) {
-		switch strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:") {
-		case "*.go", "*.*", "*":
-			return true
-		}
-	}
-	return false
+func usesCgo(f *ast.File) bool {
+	return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
 }
 
-// dropUnlisted serves "go run a.go", which embeds files that it does not build. Those with code in
-// the binary were built. Another is dropped if it could not have been built with them, and is harmless
-// otherwise, unless it gives a predeclared name a new meaning or initialises something.
-func (p *Program) dropUnlisted(k *pkg, built map[string]bool) *Error {
-	declarers := map[string][]*file{}
-	for _, f := range k.files {
-		for _, d := range f.declarations() {
-			for _, id := range d.names() {
-				declarers[id.Name] = append(declarers[id.Name], f)
+// directives returns the arguments of each //go:name line of a comment.
+func directives(group *ast.CommentGroup, name string) [][]string {
+	if group == nil {
+		return nil
+	}
+	var lines [][]string
+	for _, c := range group.List {
+		if d, ok := ast.ParseDirective(c.Pos(), c.Text); ok && d.Tool == "go" && d.Name == name {
+			parsed, _ := d.ParseArgs() // the compiler has accepted them
+			var args []string
+			for _, arg := range parsed {
+				args = append(args, arg.Arg)
 			}
+			lines = append(lines, args)
 		}
 	}
-	excluded := func(f *file) bool {
-		for _, d := range f.declarations() {
-			for _, id := range d.names() {
-				for _, other := range declarers[id.Name] {
-					if built[other.name] {
-						return true
-					}
-				}
-			}
-		}
-		return false
-	}
-	var kept []*file
-	doubtful := map[string]bool{}
-	for _, f := range k.files {
-		if !built[f.name] {
-			if excluded(f) {
-				continue
-			}
-			for _, d := range f.declarations() {
-				unsafe := d.isInit()
-				for _, id := range d.names() {
-					unsafe = unsafe || doubtful[id.Name] || types.Universe.Lookup(id.Name) != nil
-					doubtful[id.Name] = true
-				}
-				if unsafe {
-					return p.errorf(d.node.Pos(), "cannot tell whether %s is part of this program; "+
-						"build the package (go run .), not a list of its files", f.name)
-				}
-			}
-		}
-		kept = append(kept, f)
-	}
-	k.files = kept
-	return nil
+	return lines
 }
 
 func importPath(spec *ast.ImportSpec) string {
 	path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
 	return path
-}
-
-// isStandard reports whether an import path is one of the standard library's that kernels may use.
-func isStandard(path string) bool {
-	switch path {
-	case "cmp", "iter", "math", "math/bits", "math/cmplx":
-		return true
-	}
-	return false
 }
 
 // guessName returns the name that a package with the given path has by convention.

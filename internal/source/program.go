@@ -87,7 +87,7 @@ func (p *Program) open(path string) *pkg {
 	if k := p.packages[path]; k != nil {
 		return k
 	}
-	k := &pkg{path: path, imports: map[*pkg]bool{}, awaited: map[string]bool{}}
+	k := &pkg{path: path, standard: p.build.isStandard(path), imports: map[*pkg]bool{}, awaited: map[string]bool{}}
 	k.fsys, k.dir = unwrap(p.registered()[path])
 	name := guessName(path)
 	if k.fsys != nil {
@@ -113,6 +113,7 @@ func (p *Program) load(path string) (*pkg, *Error) {
 		k.loaded = true
 		if k.err = p.parse(k); k.err == nil {
 			k.index()
+			k.checker = p.newChecker(k)
 		}
 	}
 	return k, k.err

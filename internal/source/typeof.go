@@ -37,10 +37,11 @@ func (p *Program) TypeOf(t reflect.Type) (types.Type, error) {
 	if known := p.types[t]; known != nil {
 		return known, nil
 	}
-	convert := p.namedType
 	if t == reflect.TypeFor[error]() {
 		return types.Universe.Lookup("error").Type(), nil
-	} else if isPredeclared(t) {
+	}
+	convert := p.namedType
+	if isPredeclared(t) {
 		convert = p.structureOf
 	}
 	result, err := convert(t)
@@ -122,7 +123,7 @@ func (p *Program) assemble(t reflect.Type, of func(reflect.Type) types.Type) typ
 func (p *Program) namedType(t reflect.Type) (types.Type, error) {
 	k, err := p.load(t.PkgPath())
 	name, args := splitInstance(t.Name())
-	if k.fsys == nil || isStandard(k.path) && k.scope[name] == nil {
+	if k.fsys == nil || k.standIn() && k.scope[name] == nil {
 		return p.rebuild(k, t)
 	} else if err != nil {
 		return nil, err

@@ -1,0 +1,3 @@
+package main
+
+func min(a, b int) int { return a }

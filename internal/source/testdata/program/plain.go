@@ -1,0 +1,5 @@
+//go:build !special
+
+package main
+
+const level = 1
