@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/intrinsic"
+	"github.com/gander-gpu/gander/num"
 )
 
 // Integer is the types that have bitwise atomic operations.
@@ -13,7 +14,7 @@ type Integer interface {
 
 // Number is the types that have atomic operations, in global and in shared memory.
 type Number interface {
-	Integer | ~float32 | ~float64
+	Integer | ~float32 | ~float64 | num.Float16 | num.BFloat16
 }
 
 // AtomicLoad returns *p. It acquires: if it reads what a releasing operation wrote, the caller also
@@ -69,17 +70,44 @@ func compareAndSwapAs[Bits Integer, T Number](p *T, old, v T) bool {
 // AtomicAdd adds v to *p and returns the old value. Each float addition is correctly rounded and
 // keeps subnormals, but their order is not fixed, so a sum may differ from run to run.
 func AtomicAdd[T Number](p *T, v T) (old T) {
-	return intrinsic.AtomicAdd(p, v)
+	switch half := any(v).(type) {
+	case num.Float16:
+		return pun[T](intrinsic.AtomicAddF16(punPointer[uint16](p), half.Bits()))
+	case num.BFloat16:
+		return pun[T](intrinsic.AtomicAddBF16(punPointer[uint16](p), half.Bits()))
+	default:
+		return intrinsic.AtomicAdd(p, v)
+	}
 }
 
 // AtomicMin sets *p to min(*p, v) and returns the old value. As in Go, a NaN wins and -0 is below +0.
 func AtomicMin[T Number](p *T, v T) (old T) {
-	return intrinsic.AtomicMin(p, v)
+	switch half := any(v).(type) {
+	case num.Float16:
+		return updateHalf(p, half.Min)
+	case num.BFloat16:
+		return updateHalf(p, half.Min)
+	default:
+		return intrinsic.AtomicMin(p, v)
+	}
 }
 
 // AtomicMax sets *p to max(*p, v) and returns the old value. As in Go, a NaN wins and +0 is above -0.
 func AtomicMax[T Number](p *T, v T) (old T) {
-	return intrinsic.AtomicMax(p, v)
+	switch half := any(v).(type) {
+	case num.Float16:
+		return updateHalf(p, half.Max)
+	case num.BFloat16:
+		return updateHalf(p, half.Max)
+	default:
+		return intrinsic.AtomicMax(p, v)
+	}
+}
+
+// updateHalf sets *p, which is a Half, to f(*p) and returns the old value.
+func updateHalf[T, Half Number](p *T, f func(Half) Half) T {
+	update := func(old uint16) uint16 { return pun[uint16](f(pun[Half](old))) }
+	return pun[T](intrinsic.AtomicUpdate16(punPointer[uint16](p), update))
 }
 
 // AtomicAnd sets *p to *p & v and returns the old value.
