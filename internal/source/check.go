@@ -133,7 +133,13 @@ func (p *Program) check(k *pkg, b *batch, in *file, extra *ast.FuncDecl) {
 			Decls: append([]ast.Decl{imports}, nodes[f]...),
 		})
 	}
-	_ = k.checker.Files(files) // every error has been kept as a fault
+	// Each run of a checker goes over all that it has seen before. Only the search for cycles among
+	// types needs that memory, so a batch without types gets a new checker.
+	checker := k.checker
+	if !slices.ContainsFunc(fresh, (*decl).isType) {
+		checker = p.newChecker(k)
+	}
+	_ = checker.Files(files) // every error has been kept as a fault
 
 	for _, d := range fresh {
 		ids := d.names()

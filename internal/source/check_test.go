@@ -83,6 +83,8 @@ func TestFunc(t *testing.T) {
 		type V[E any] struct{ e E }
 		type N int
 		type Alias = N
+		type Later Alias
+		func later(l Later) N { return N(l) + b }
 		func named(x int, _ bool, ys ...int) (sum int, ok bool) { sum = x + ys[0]; ok = true; return }
 		func generic[S ~[]E, E any](s S) E { var e E = s[0]; return V[E]{e}.Get() }
 		func recursive[T any](n int) { if n > 0 { recursive[T](n - 1) } }
@@ -93,6 +95,7 @@ func TestFunc(t *testing.T) {
 	want := map[string]string{
 		"named":      "func(x int, _ bool, ys ...int) (sum int, ok bool)",
 		"generic":    "func(s S) E",
+		"later":      "func(l p.Later) p.N",
 		"recursive":  "func(n int)",
 		"V.Get":      "func(v p.V[X]) X",
 		"V.Blank":    "func(*p.V[_], int)",

@@ -85,6 +85,11 @@ func (d *decl) isInit() bool {
 	return ok && fn.Recv == nil && fn.Name.Name == "init"
 }
 
+func (d *decl) isType() bool {
+	_, ok := d.node.(*ast.TypeSpec)
+	return ok
+}
+
 // receiver returns the name of the type that d is a method of, as written, or "".
 func (d *decl) receiver() string {
 	if fn, ok := d.node.(*ast.FuncDecl); ok && fn.Recv.NumFields() > 0 {

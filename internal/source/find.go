@@ -44,10 +44,12 @@ func (p *Program) Find(fn reflect.Value) (Ref, error) {
 		return Ref{}, &Error{Reason: "the body of a range loop on the host cannot run on a device; use a declared function or a literal"}
 	case len(words) == 1:
 		return p.findDeclared(s, last, t)
-	case s.isLiteral() && !(len(words) == 2 && takesReceiver(t, words[0])):
+	case len(words) == 2 && takesReceiver(t, words[0]) && !p.declaresFunc(s.pkg, words[0]): // even if it is named func1
+		return p.findMethod(s.pkg, last, t)
+	case s.isLiteral():
 		return p.findLiteral(s, t)
 	}
-	return p.findMethod(s.pkg, last, t)
+	return p.findMethod(s.pkg, last, t) // of a local or unnamed type
 }
 
 func methodValue(name string) string {
@@ -62,6 +64,12 @@ func takesReceiver(fn reflect.Type, name string) bool {
 	}
 	base, _, _ := strings.Cut(indirect(fn.In(0)).Name(), "[")
 	return base == name
+}
+
+func (p *Program) declaresFunc(pkgPath, name string) bool {
+	k, _ := p.load(pkgPath) // a package that fails to load declares nothing
+	d := k.scope[name]
+	return d != nil && !d.isType()
 }
 
 func indirect(t reflect.Type) reflect.Type {

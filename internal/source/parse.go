@@ -33,7 +33,7 @@ type pkg struct {
 	methods map[string][]*decl // by the name of the receiver's type
 	locals  map[string][]localType
 
-	checker *types.Checker
+	checker *types.Checker  // has seen all its package-level types
 	imports map[*pkg]bool   // the packages that its checked declarations rest on
 	waiting int             // how many of its batches are waiting for their imports
 	awaited map[string]bool // the names that those imports have asked for in turn

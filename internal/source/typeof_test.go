@@ -17,20 +17,20 @@ import (
 type (
 	celsius        float32
 	tag[T any]     uint8
-	chain[T any]   struct{ next *chain[T] }
+	chain[T any]   struct{ Next *chain[T] }
 	both[K, V any] struct {
-		keys []K
-		tag  tag[V]
+		Keys []K
+		Tag  tag[V]
 	}
 	shape interface{ area(scale ...int) float32 }
-	timed struct{ d time.Duration }
+	timed struct{ D time.Duration }
 )
 
 func (c celsius) Kelvin() float32 { return float32(c) + 273.15 }
 
 // samples pairs each type, as the binary has it, with its own spelling.
 func samples() []reflect.Type {
-	type point struct{ x, y int }
+	type point struct{ X, Y int }
 	type celsius float32
 	return []reflect.Type{
 		reflect.TypeFor[byte](),
@@ -101,12 +101,12 @@ func TestTypeOfUnregistered(t *testing.T) {
 }
 
 func firstTwin() any {
-	type twin struct{ n int }
+	type twin struct{ N int }
 	return func(twin) {}
 }
 
 func secondTwin() any {
-	type twin struct{ n int }
+	type twin struct{ N int }
 	return func(twin) {}
 }
 

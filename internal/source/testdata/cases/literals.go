@@ -25,6 +25,7 @@ func init() {
 	sharedLines()
 	captures(1, 2)
 	inlining()
+	shadow()
 	ranges()
 	new(Vec).method()
 }
@@ -90,6 +91,14 @@ func inlining() {
 	add(lib.Inlined(), "Inlined.func1 { return x + 70 }")
 	add(lib.Generic[Vec](), "Generic.func1[cases.Vec] { return x }")
 	add(stranger.Inlined(), "refused: is not registered; add to it")
+}
+
+// A local type may share the name of its function, which makes "shadow.func1" look like a method.
+//
+//go:noinline
+func shadow() {
+	type shadow int
+	add(func(shadow) int { return 22 }, "shadow.func1 { return 22 }")
 }
 
 func once(yield func(int) bool) { yield(0) }
