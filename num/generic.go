@@ -125,7 +125,7 @@ func operateReal[G goReal](op operator, x, y G) G {
 	case opSub:
 		return x - y
 	case opMul:
-		return G(x * y)
+		return G(x * y) //nolint:unconvert // the conversion forbids fusing
 	case opDiv:
 		return x / y
 	case opMin:

@@ -57,7 +57,7 @@ func TestOperatorsOnComplex(t *testing.T) {
 
 func checkComplexOperators[C ~complex64 | ~complex128](t *testing.T) {
 	parts := []float64{0, 1, -2, 0x1p100, math.Inf(1), math.NaN()}
-	if runtime.GOARCH == "amd64" && !goFuses(1+0x1p-30) { // fusing changes only inexact products
+	if runtime.GOARCH == "amd64" && !goFuses(1+0x1p-30, -1) { // fusing changes only inexact products
 		parts = append(parts, 0.1, -math.Pi)
 	}
 	var zs []C
@@ -79,7 +79,7 @@ func checkComplexOperators[C ~complex64 | ~complex128](t *testing.T) {
 }
 
 //go:noinline
-func goFuses(x float64) bool { return x*x-1 != 0x1p-29 }
+func goFuses(x, y float64) bool { return x*x+y != 0x1p-29 }
 
 func TestMulDoesNotFuse(t *testing.T) {
 	a := float32(1 + 0x1p-12)

@@ -97,10 +97,10 @@ func TestFMA32(t *testing.T) {
 }
 
 //go:noinline
-func hostFuses(x float64) bool { return x*x-1 != 0x1p-29 }
+func hostFuses(x, y float64) bool { return x*x+y != 0x1p-29 }
 
 func TestComplexDiv(t *testing.T) {
-	if runtime.GOARCH != "amd64" || hostFuses(1+0x1p-30) {
+	if runtime.GOARCH != "amd64" || hostFuses(1+0x1p-30, -1) {
 		t.Skip("the reference is the operator at GOAMD64=v1")
 	}
 	var zs []complex128

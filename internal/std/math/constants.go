@@ -25,9 +25,19 @@ const (
 
 // The limits of integers. A kernel's int has 64 bits.
 const (
-	MinInt, MaxInt, MaxUint       = MinInt64, MaxInt64, MaxUint64
-	MinInt8, MaxInt8, MaxUint8    = -1 << 7, 1<<7 - 1, 1<<8 - 1
-	MinInt16, MaxInt16, MaxUint16 = -1 << 15, 1<<15 - 1, 1<<16 - 1
-	MinInt32, MaxInt32, MaxUint32 = -1 << 31, 1<<31 - 1, 1<<32 - 1
-	MinInt64, MaxInt64, MaxUint64 = -1 << 63, 1<<63 - 1, 1<<64 - 1
+	MinInt    = MinInt64
+	MaxInt    = MaxInt64
+	MaxUint   = MaxUint64
+	MinInt8   = -1 << 7
+	MaxInt8   = 1<<7 - 1
+	MaxUint8  = 1<<8 - 1
+	MinInt16  = -1 << 15
+	MaxInt16  = 1<<15 - 1
+	MaxUint16 = 1<<16 - 1
+	MinInt32  = -1 << 31
+	MaxInt32  = 1<<31 - 1
+	MaxUint32 = 1<<32 - 1
+	MinInt64  = -1 << 63
+	MaxInt64  = 1<<63 - 1
+	MaxUint64 = 1<<64 - 1
 )
