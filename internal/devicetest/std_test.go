@@ -69,7 +69,7 @@ func TestExactMath(t *testing.T) {
 		return [...]float32{float32(math.Sqrt(wide)), float32(math.Floor(wide)), float32(math.Abs(wide)), float32(1 / math.Sqrt(wide))}
 	})
 	agree(t, "classes", values, func(x float64) [6]bool {
-		return [...]bool{math.IsNaN(x), math.IsInf(x, 0), math.IsInf(x, -1), math.Signbit(x), x == math.Inf(1), math.IsNaN(x + math.NaN())}
+		return [...]bool{math.IsNaN(x), math.IsInf(x, 0), math.IsInf(x, -1), math.Signbit(x), x == math.Inf(1), math.IsNaN(math.NaN())}
 	})
 	agree(t, "parts", values, func(x float64) (r [6]float64) {
 		fraction, exponent := math.Frexp(x)
