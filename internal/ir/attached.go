@@ -23,7 +23,7 @@ func (t *Table) describe() string { return t.Name }
 type Callee struct {
 	Name string
 	// Resolve gives the function for a Symbol, or nil if the call cannot be meant for that symbol.
-	Resolve func(symbol uint64) (*Func, error)
+	Resolve func(symbol uint64) *Func
 }
 
 func (c *Callee) describe() string { return c.Name }

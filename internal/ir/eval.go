@@ -180,7 +180,7 @@ func compare(op Op, t Type, x, y uint64) bool {
 		return x != y
 	case Lt:
 		return t.Signed(x) < t.Signed(y)
-	case LtU:
+	case LtU, Precedes:
 		return x < y
 	case Le:
 		return t.Signed(x) <= t.Signed(y)

@@ -6,9 +6,36 @@ const (
 	JournalArg = 24 // the address of the journal, where panics and printed lines go
 	SlotArg    = 32 // the launch's number in the journal
 	TablesArg  = 40 // the address of the kernel's constant tables
+	LayoutArg  = 48 // Aliased and Unaligned
 	// FirstArg is where the kernel's parameters begin, laid out as the fields of a Go struct. After
 	// them come the values that the host derives from them.
-	FirstArg = 48
+	FirstArg = 56
+)
+
+// Bits of LayoutArg, which only the host reads.
+const (
+	Aliased   = 1 << iota // an array that the kernel may write is also another of its arguments
+	Unaligned             // an array does not begin at a multiple of VectorSize
+)
+
+// VectorSize is the most bytes that one Load or Store moves.
+const VectorSize = 16
+
+// The journal is an array of 8-byte words, all zero while nothing has happened but for JournalSignal.
+const (
+	JournalSignal = 0 // the address of a word that the host can read, which an item sets when it writes here
+	PanicCursor   = 1 // the number of words claimed in the log of panics
+	PrintCursor   = 2 // and in that of printed lines
+	// JournalSlots begins one word a launch: the complement of item<<SiteBits | site, for the lowest item that panicked.
+	JournalSlots = 4
+	SlotCount    = 1024
+	// A record of a log is a header, slot<<32 | site<<SiteBits | words, then the item, then the operands.
+	PanicLog     = JournalSlots + SlotCount
+	PanicLogSize = 1 << 17
+	PrintLog     = PanicLog + PanicLogSize
+	PrintLogSize = 1 << 20
+	JournalSize  = PrintLog + PrintLogSize
+	SiteBits     = 16
 )
 
 // SubgroupSize is the number of lanes in a subgroup, on every device.

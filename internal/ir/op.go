@@ -70,6 +70,7 @@ const (
 	LtU
 	Le
 	LeU
+	Precedes // whether one pointer is below another; any value if they point into different objects
 	FEq
 	FNe // true if either operand is NaN
 	FLt
@@ -99,7 +100,7 @@ const (
 	Index // the pointer Args[0] plus Args[1], a signed I32 or I64, times Imm bytes
 
 	Local   // the address of Imm bytes of the item's own, 8-aligned and uninitialised
-	Shared  // † the address of Args[0] zeroed bytes of the group's; equal nonzero Imm and size name one block
+	Shared  // † the address of Args[0] zeroed elements of Args[1] bytes; a nonzero Imm and the count name one block
 	Load    // Imm bytes at Args[0], zero-extended; with Results, that many consecutive values, aligned as a whole
 	Ballot  // an I32 with a bit for each live lane of the subgroup whose Args[0] is true
 	Shuffle // the I32 Args[0] of lane Args[1], which is below 32; any value if that lane is not live
@@ -154,7 +155,7 @@ var opNames = [numOps]string{
 	FAdd: "fadd", FSub: "fsub", FMul: "fmul", FDiv: "fdiv", FMin: "fmin", FMax: "fmax", FNeg: "fneg",
 	FAbs: "fabs", Sqrt: "sqrt", FMA: "fma", Floor: "floor", Ceil: "ceil", Trunc: "trunc", RoundEven: "roundeven",
 	Eq: "eq", Ne: "ne", Lt: "lt", LtU: "lt.u", Le: "le", LeU: "le.u",
-	FEq: "feq", FNe: "fne", FLt: "flt", FLe: "fle", Select: "select",
+	Precedes: "precedes", FEq: "feq", FNe: "fne", FLt: "flt", FLe: "fle", Select: "select",
 	Narrow: "narrow", Extend: "extend", ExtendU: "extend.u", ToInt: "toint", ToFloat: "tofloat",
 	ToFloatU: "tofloat.u", FConvert: "fconvert", Bitcast: "bitcast",
 	F16ToF32: "f16tof32", F32ToF16: "f32tof16", F64ToF16: "f64tof16", F32ToBF16: "f32tobf16",

@@ -7,6 +7,8 @@ type Rewriter struct {
 	Replace func(v *Value) bool
 	// Carried, if set, names more variables that the copy of a construct must carry.
 	Carried func(construct *Value) []*Var
+	// Narrowed, if set, picks the I64 parameters and results whose copies are held in an I32.
+	Narrowed func(v *Value) bool
 	// Caller, if set, is the call that is being inlined.
 	Caller *Pos
 
@@ -72,8 +74,9 @@ func (r *Rewriter) Region(body Region) {
 		if !r.live[v.ID] {
 			continue
 		}
-		r.Pos = v.Pos
-		if r.Caller != nil && v.Pos != nil && v.Op.isReported() {
+		if r.Pos = v.Pos; v.Pos == nil {
+			r.Pos = r.Caller
+		} else if r.Caller != nil && v.Op.isReported() {
 			r.Pos = v.Pos.within(r.Caller)
 		}
 		if r.Replace == nil || !r.Replace(v) {
@@ -153,7 +156,11 @@ func (r *Rewriter) CopyWith(v *Value, args ...*Value) {
 func (r *Rewriter) Vars(values []*Value) []*Var {
 	var vars []*Var
 	for _, v := range values {
-		if r.live[v.ID] {
+		switch {
+		case !r.live[v.ID]:
+		case v.Type == I64 && r.Narrowed != nil && r.Narrowed(v):
+			vars = append(vars, &Var{Type: I32, zero: lowZeros(v.Zero)})
+		default:
 			vars = append(vars, &Var{Type: v.Type, zero: v.Zero})
 		}
 	}
@@ -164,7 +171,7 @@ func (r *Rewriter) Vars(values []*Value) []*Var {
 func (r *Rewriter) SetLive(vars []*Var, values, sources []*Value) {
 	for i, v := range values {
 		if r.live[v.ID] {
-			vars[0].Value, vars = r.Map(sources[i]), vars[1:]
+			vars[0].Value, vars = r.Resize(vars[0].Type, r.Map(sources[i])), vars[1:]
 		}
 	}
 }
@@ -173,7 +180,7 @@ func (r *Rewriter) SetLive(vars []*Var, values, sources []*Value) {
 func (r *Rewriter) Bind(vars []*Var, values []*Value) {
 	for _, v := range values {
 		if r.live[v.ID] {
-			r.Set(v, r.Get(vars[0]))
+			r.Set(v, r.Resize(v.Type, r.Get(vars[0])))
 			vars = vars[1:]
 		}
 	}

@@ -28,6 +28,8 @@ func (b *Builder) simplify(v *Value) *Value {
 		return b.simplifyFloat(v, v.Args[0])
 	case Eq <= v.Op && v.Op <= LeU:
 		return b.simplifyCompare(v, v.Args[0], v.Args[1])
+	case v.Op == Precedes:
+		return b.simplifyPrecedes(v.Args[0], v.Args[1])
 	case v.Op == Select:
 		return b.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
 	case v.Op == Field || v.Op == Index:
@@ -234,6 +236,12 @@ func (b *Builder) simplifyCompare(v, x, y *Value) *Value {
 		switch {
 		case x.Op == Symbol && y.Op == Symbol, y.Op == Const && y.Imm&x.Zero&x.Type.Mask() != 0, y.Is(0) && x.neverNil():
 			return b.Bool(strict)
+		case x.Type == Ptr && x.Op != Const && y.Op != Const:
+			p, pOffset := x.Address()
+			q, qOffset := y.Address()
+			if p == q {
+				return b.Bool(pOffset != qOffset == strict)
+			}
 		case y.Op == Const && x.Op == Select && x.Args[1].isStatic() && x.Args[2].isStatic():
 			return b.Op(Select, x.Args[0], b.Op(v.Op, x.Args[1], y), b.Op(v.Op, x.Args[2], y))
 		}
@@ -260,15 +268,34 @@ func (b *Builder) simplifyCompare(v, x, y *Value) *Value {
 	return nil
 }
 
+// object gives the pointer from which v is derived by offsets alone.
+func (v *Value) object() *Value {
+	for v.Op == Field || v.Op == Index {
+		v = v.Args[0]
+	}
+	return v
+}
+
+func (b *Builder) simplifyPrecedes(p, q *Value) *Value {
+	pBase, pOffset := p.Address()
+	qBase, qOffset := q.Address()
+	if pBase == qBase {
+		return b.Bool(pOffset < qOffset)
+	}
+	p, q = p.object(), q.object()
+	if p != q && p.neverNil() && q.neverNil() && (p.Op != Arg || q.Op != Arg) && (p.Op != Shared || q.Op != Shared) {
+		return b.Bool(false)
+	}
+	return nil
+}
+
 func (v *Value) isStatic() bool { return v.Op == Const || v.Op == Symbol }
 
 // neverNil relies on launches, which pass a pointer that is not nil even for an empty array.
 func (v *Value) neverNil() bool {
-	switch v.Op {
+	switch v.object().Op {
 	case Local, Shared, SharedBase, Global, Symbol, ArgBlock, Arg:
 		return true
-	case Field, Index:
-		return v.Args[0].neverNil()
 	}
 	return false
 }
@@ -332,6 +359,9 @@ func (b *Builder) simplifyConversion(v, x *Value) *Value {
 	case SignExt:
 		if x.most()>>(v.Imm-1) == 0 || x.Op == SignExt && x.Imm <= v.Imm {
 			return x
+		}
+		if x.Op == And && x.Args[1].Is(1<<v.Imm-1) {
+			return b.Pure(SignExt, I32, 0, v.Imm, x.Args[0])
 		}
 	case Narrow:
 		switch x.Op {

@@ -1,0 +1,110 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/source"
+)
+
+// Reasons that several constructs share.
+const (
+	noMaps     = "cannot use a map: it needs Go's runtime; use a slice or an array"
+	noChannels = "cannot use a channel: it needs Go's scheduler; use kernel.Shared and Barrier, or atomics"
+	allocates  = "it allocates; use a fixed-size array or kernel.Shared"
+)
+
+// refused unwinds the lowering of a statement.
+type refused ir.Refusal
+
+// refuse gives up on the current statement. The text completes the sentence "kernel k ...".
+func (f *function) refuse(format string, args ...any) {
+	panic(refused(fmt.Sprintf(format, args...)))
+}
+
+// guarded runs lower; if that refuses, the code that it has added ends in a Refuse.
+func (f *function) guarded(lower func()) {
+	mark, targets, loops := f.Mark(), len(f.targets), f.loops
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case refused:
+			f.Abandon(mark)
+			f.targets, f.loops = f.targets[:targets], loops
+			clear(f.early)
+			f.Refuse(ir.Refusal(r))
+		default:
+			panic(r)
+		}
+	}()
+	lower()
+}
+
+// refuseUntyped refuses a node that did not type-check, as it leans on a package that is not registered.
+func (f *function) refuseUntyped(n ast.Node) {
+	f.at(n.Pos())
+	fault := f.l.prog.Fault(n.Pos(), n.End())
+	ast.Inspect(n, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && fault == nil && f.info().Uses[id] != nil {
+			fault = f.l.prog.Explain(f.info().Uses[id])
+		}
+		return fault == nil
+	})
+	if fault == nil && f.stmt != nil {
+		fault = f.l.prog.Fault(f.stmt.Pos(), f.stmt.End())
+	}
+	what := "this"
+	if call, ok := n.(*ast.CallExpr); ok {
+		n = call.Fun
+	}
+	if e, ok := n.(ast.Expr); ok {
+		what = types.ExprString(e)
+	}
+	f.refuseFault(what, fault)
+}
+
+func (f *function) refuseType(s *shape) {
+	var fault *source.Error
+	if s.unknown != nil {
+		fault = f.l.prog.Explain(s.unknown)
+	} else if f.stmt != nil {
+		fault = f.l.prog.Fault(f.stmt.Pos(), f.stmt.End())
+	} else if f.src != nil {
+		fault = f.l.prog.Fault(f.src.Lit.Type.Pos(), f.src.Lit.Type.End())
+	}
+	what := "this type"
+	if _, named := types.Unalias(s.typ).(*types.Named); named {
+		what = "type " + f.typeName(s.typ)
+	}
+	f.refuseFault(what, fault)
+}
+
+func (f *function) refuseFault(what string, fault *source.Error) {
+	if fault == nil {
+		f.refuse("cannot use %s: it depends on a package that is not registered; call gander.Register in that package", what)
+	}
+	f.refuse("cannot use %s: %s", what, fault.Reason)
+}
+
+// refuseRuntimeType refuses an operation on a map or a channel.
+func (f *function) refuseRuntimeType(t types.Type) {
+	switch t.Underlying().(type) {
+	case *types.Map:
+		f.refuse(noMaps)
+	case *types.Chan:
+		f.refuse(noChannels)
+	}
+}
+
+// typeName writes a type as Go's runtime does.
+func (f *function) typeName(t types.Type) string {
+	if i, ok := types.Unalias(t).(*types.Interface); ok && i.Empty() {
+		return "interface {}"
+	}
+	if b, ok := types.Unalias(t).(*types.Basic); ok {
+		return types.Typ[b.Kind()].Name()
+	}
+	return types.TypeString(types.Unalias(t), (*types.Package).Name)
+}

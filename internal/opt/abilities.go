@@ -1,0 +1,22 @@
+package opt
+
+import "github.com/gander-gpu/gander/internal/ir"
+
+// Abilities is the table of what a target can do.
+type Abilities struct {
+	// Threads says that the hardware starts whole groups of threads. The passes then map items to
+	// threads: they leave only GroupID and LocalIndex, as I32, stop the threads past the range, zero
+	// shared memory, and join adjacent accesses into vectors. Without it, the back end runs exactly
+	// the items of the range, gives each coordinate in the type asked for, and zeroes shared memory.
+	Threads bool
+	// MaxGroups limits the groups of a launch on each axis, for a target with Threads.
+	MaxGroups [3]int
+	// Has reports whether the target has an arithmetic or atomic instruction, exactly as package ir
+	// defines it; space is that of an atomic's address. The passes can do without those in
+	// ir.Intrinsics from Min32 on, ToInt unless Fast, ToFloatU, Rem, RemU, and every atomic but
+	// AtomicLoad, AtomicStore and AtomicCAS on 4 and 8 bytes. They never leave an atomic on an item's own
+	// memory, a division by a constant, or a Load or Store of a Bool.
+	Has func(v *ir.Value, space Space) bool
+	// FlushesAtomicAdd says that AtomicAdd of an F32 in global memory takes subnormals for zero.
+	FlushesAtomicAdd bool
+}

@@ -1,0 +1,109 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/ir"
+)
+
+// Space is a set of kinds of memory.
+type Space uint8
+
+// The kinds of memory.
+const (
+	Global    Space = 1 << iota // arrays, tables and the journal
+	Shared                      // a group's
+	Private                     // an item's
+	Arguments                   // the launch's arguments
+)
+
+// Origins tells which objects each pointer may point into. An object is named by the instruction that
+// gives its address. Pointers that are read out of the arguments, or out of arrays, have the Load as origin.
+type Origins struct {
+	of       [][]*ir.Value
+	contents map[*ir.Value][]*ir.Value // of the pointers stored in an object
+	changed  bool
+}
+
+// FindOrigins analyses a function, without regard to the order of its instructions.
+func FindOrigins(f *ir.Func) *Origins {
+	o := &Origins{of: make([][]*ir.Value, f.Values), contents: map[*ir.Value][]*ir.Value{}, changed: true}
+	var pointers []*ir.Value
+	for v := range f.Body.All() {
+		for _, list := range [][]*ir.Value{v.Params, {v}, v.Results} {
+			for _, p := range list {
+				if p.Type == ir.Ptr || p.Op == ir.Store && p.Args[1].Type == ir.Ptr {
+					pointers = append(pointers, p)
+				}
+			}
+		}
+	}
+	for o.changed {
+		o.changed = false
+		for _, v := range pointers {
+			o.visit(v)
+		}
+	}
+	return o
+}
+
+func (o *Origins) union(set, more []*ir.Value) []*ir.Value {
+	if set == nil && more != nil {
+		o.changed = true
+		return slices.Clip(more)
+	}
+	for _, v := range more {
+		if !slices.Contains(set, v) {
+			set, o.changed = append(set, v), true
+		}
+	}
+	return set
+}
+
+func (o *Origins) visit(v *ir.Value) {
+	add := func(more ...*ir.Value) { o.of[v.ID] = o.union(o.of[v.ID], more) }
+	switch v.Op {
+	case ir.Field, ir.Index:
+		add(o.Of(v.Args[0])...)
+	case ir.Select:
+		add(o.Of(v.Args[1])...)
+		add(o.Of(v.Args[2])...)
+	case ir.Param, ir.Result:
+		for s := range v.Sources() {
+			add(o.Of(s)...)
+		}
+	case ir.Store:
+		for _, object := range o.Of(v.Args[0]) {
+			o.contents[object] = o.union(o.contents[object], o.Of(v.Args[1]))
+		}
+	case ir.Load:
+		for _, object := range o.Of(v.Args[0]) {
+			if add(o.contents[object]...); object.Op != ir.Local {
+				add(v)
+			}
+		}
+	default:
+		add(v)
+	}
+}
+
+// Of lists the objects that p may point into; none if it is always nil.
+func (o *Origins) Of(p *ir.Value) []*ir.Value { return o.of[p.ID] }
+
+// Space gives the kinds of memory that p may point into. A nil pointer counts as global.
+func (o *Origins) Space(p *ir.Value) Space {
+	var s Space
+	for _, object := range o.Of(p) {
+		switch object.Op {
+		case ir.Local:
+			s |= Private
+		case ir.Shared, ir.SharedBase:
+			s |= Shared
+		case ir.ArgBlock:
+			s |= Arguments
+		default:
+			s |= Global
+		}
+	}
+	return max(s, Global)
+}
