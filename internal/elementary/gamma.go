@@ -19,9 +19,9 @@ func Lgamma32(x float32) (y float32, sign int) {
 // Gamma64 returns the gamma function of x.
 func Gamma64(x float64) float64 {
 	const limit = 200.5 // past overflow and underflow
-	log, factor := gammaSplit(min(max(x, -limit), limit))
+	log, above, below := gammaSplit(min(max(x, -limit), limit))
 	m, n := expSplit(log.hi, log.lo)
-	y := scale64(m.mul(factor).round(), n)
+	y := scale64(m.mul(above).div(below).round(), n)
 	if gammaNegative(x) {
 		y = -y
 	}
@@ -36,16 +36,18 @@ func Gamma64(x float64) float64 {
 
 // Lgamma64 returns log|Γ(x)| and the sign of Γ(x).
 func Lgamma64(x float64) (y float64, sign int) {
-	log, factor := gammaSplit(x)
+	one := pair{1, 0}
+	log, above, below := gammaSplit(x)
 	if abs64(x) < gammaPole {
-		log, factor = pair{}, pair{abs64(x), 0}
+		log, above, below = pair{}, one, pair{abs64(x), 0}
+	}
+	factor, power := above.div(below), 1.0
+	if above == one { // next to the zero at 1, even a pair's quotient is too coarse
+		factor, power = below, -1
 	}
 	logFactor := logWide(factor.hi)
 	logFactor.lo += factor.lo / factor.hi
-	y = log.add(logFactor).round()
-	if abs64(x) < gammaPole {
-		y = -y
-	}
+	y = log.add(logFactor.scale(power)).round()
 
 	// A finite x gives NaN only by overflow.
 	if x <= 0 && isInteger(x) || x > 0 && y != y {
@@ -65,11 +67,11 @@ func gammaNegative(x float64) bool {
 	return x < 0 && !isInteger(x) && isOdd(intrinsic.Floor64(x))
 }
 
-// gammaSplit returns |Γ(x)| as exp(log)·factor, both normalised. Neither overflows before log|Γ(x)| does.
-func gammaSplit(x float64) (log, factor pair) {
+// gammaSplit returns |Γ(x)| as exp(log)·above/below. None overflows before log|Γ(x)| does.
+func gammaSplit(x float64) (log, above, below pair) {
 	a := abs64(x)
 	offset := a - intrinsic.RoundEven64(a)
-	above, below := pair{1, 0}, pair{1, 0}
+	above, below = pair{1, 0}, pair{1, 0}
 	if a < stirlingFrom {
 		log = lgammaPolyWide(pair{offset, 0}).times(offset) // of 2 + offset
 		above, below = recurrence(a)
@@ -81,7 +83,7 @@ func gammaSplit(x float64) (log, factor pair) {
 		sine := sincPolyWide(exactProduct(offset, offset)).times(abs64(offset))
 		log, above, below = log.neg(), below, above.mul(sine).times(a)
 	}
-	return log.normal(), above.div(below).normal()
+	return log.normal(), above, below
 }
 
 // recurrence returns Γ(a)/Γ(b) as a fraction, where b is within 1/2 of 2 and differs from a by an integer.

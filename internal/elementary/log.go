@@ -29,12 +29,13 @@ func Log2_32(x float32) float32 {
 
 // Log10_32 returns the decimal logarithm of x.
 func Log10_32(x float32) float32 {
-	e, f := logSplit32(x, 2.0/3)
+	e, f := logSplit32(x, 0.7)
 	hi, lo := addLinear32(float32(e*log10Of2Hi32), log10E, f)
 	return logSpecial32(hi+fma32(f, log10Poly32(f), fma32(e, log10Of2Lo32, lo)), x)
 }
 
-// addLinear32 returns base + slope·f as hi + lo. The sum must be no smaller than the product.
+// addLinear32 returns base + slope·f as hi + lo. The exponent of the sum must be no
+// less than that of the product, which is what decides where the callers split x.
 func addLinear32(base, slope, f float32) (hi, lo float32) {
 	hi = fma32(slope, f, base)
 	return hi, fma32(slope, f, base-hi)

@@ -65,20 +65,20 @@ func log2Poly32(x float32) float32 {
 	return p
 }
 
-// log10Poly32 approximates log₁₀(1+x)/x - float32(log₁₀ e) on [-0.3333, 0.3333].
+// log10Poly32 approximates log₁₀(1+x)/x - float32(log₁₀ e) on [-0.3, 0.4].
 // Its weighted error is 2^-30.3.
 func log10Poly32(x float32) float32 {
 	z := x * x
-	q := fma32(0x1.b07b8ep-05, z, 0x1.7cfe8p-05)
-	p := fma32(-0x1.cce45ap-05, z, -0x1.b0d792p-05)
-	q = fma32(q, z, 0x1.fd17bap-05)
-	p = fma32(p, z, -0x1.28c1cap-04)
-	q = fma32(q, z, 0x1.63c342p-04)
-	p = fma32(p, z, -0x1.bcb66ap-04)
+	q := fma32(0x1.0c3cfp-05, z, 0x1.a29656p-05)
+	p := fma32(-0x1.ae4d06p-05, z, -0x1.b67d1ap-05)
+	q = fma32(q, z, 0x1.fa15ep-05)
+	p = fma32(p, z, -0x1.2898b4p-04)
+	q = fma32(q, z, 0x1.63cfbep-04)
+	p = fma32(p, z, -0x1.bcb71cp-04)
 	p = fma32(q, x, p)
-	p = fma32(p, x, 0x1.287a7ap-03)
+	p = fma32(p, x, 0x1.287a68p-03)
 	p = fma32(p, x, -0x1.bcb7b2p-03)
-	p = fma32(p, x, -0x1.5c79bap-27)
+	p = fma32(p, x, -0x1.51b22cp-27)
 	return p
 }
 

@@ -3,7 +3,8 @@ package elementary
 import "github.com/gander-gpu/gander/internal/intrinsic"
 
 // The trigonometric functions write a = |x| as n·π/2 + r with |r| ≤ π/4, nearly.
-// Only the low two bits of n count. An infinity or NaN makes r a NaN.
+// Only the low two bits of n count. An infinity or NaN makes r a NaN. After heavy
+// cancellation, the low part of r may be many ulps of the high part.
 
 // Up to these limits, three floats hold enough of π/2 for the arguments nearest to its multiples.
 const hugeAngle32, hugeAngle64 = 0x1p17, 0x1p36

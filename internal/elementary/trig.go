@@ -65,6 +65,7 @@ func Cos64(x float64) float64 {
 // Tan64 returns the tangent of x.
 func Tan64(x float64) float64 {
 	n, r := reduce64(abs64(x))
+	r = r.normal()
 	t := r.mul(tanPolyWide(r.mul(r)))
 	if n&1 != 0 {
 		t = pair{-1, 0}.div(t)

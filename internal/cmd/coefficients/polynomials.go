@@ -24,7 +24,7 @@ var polynomials32 = []polynomial{
 	{"expm1Poly32", "(e^x - 1 - x - x²/2)/x³", single, 5, 0, -expReach, expReach, tail(bigmath.Expm1, 0, 1, 0.5)},
 	{"logPoly32", "(log(1+x) - x)/x²", single, 10, 0, -0.25, 0.5, tail(bigmath.Log1p, 0, 1)},
 	{"log2Poly32", "log₂(1+x)/x - float32(log₂ e)", single, 11, 0, -1.0 / 3, 1.0 / 3, logRest(bigmath.Log2)},
-	{"log10Poly32", "log₁₀(1+x)/x - float32(log₁₀ e)", single, 11, 0, -1.0 / 3, 1.0 / 3, logRest(bigmath.Log10)},
+	{"log10Poly32", "log₁₀(1+x)/x - float32(log₁₀ e)", single, 11, 0, -0.3, 0.4, logRest(bigmath.Log10)},
 	{"sinPoly32", "(sin(√x)/√x - 1)/x", single, 3, 0, 0, trigReach, tail(odd(bigmath.Sin), 1)},
 	{"cosPoly32", "(cos √x - 1 + x/2)/x²", single, 3, 0, 0, trigReach, tail(even(bigmath.Cos), 1, -0.5)},
 	{"tanhPoly32", "(tanh(√x)/√x - 1)/x", single, 7, 0, 0, 1, tail(odd(bigmath.Tanh), 1)},
