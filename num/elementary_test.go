@@ -90,7 +90,7 @@ func testExactFunctions[T num.Float](t *testing.T) {
 				"Floor": {num.Floor(x), math.Floor(wide)}, "Ceil": {num.Ceil(x), math.Ceil(wide)},
 				"Round": {num.Round(x), math.Round(wide)}, "RoundToEven": {num.RoundToEven(x), math.RoundToEven(wide)},
 				"Copysign": {num.Copysign(-3, x), math.Copysign(-3, wide)},
-				"FMA":      {num.FMA(x, x, -(x * x)), math.FMA(wide, wide, -float64(T(x*x)))},
+				"FMA":      {num.FMA(x, x, -(x * x)), math.FMA(wide, wide, -float64(x*x))},
 			} {
 				if !identicalFloats(c.got, T(c.want)) {
 					t.Errorf("%s of %v is %v, want %v", name, x, c.got, T(c.want))

@@ -8,7 +8,7 @@ func Log32(x float32) float32 { return logSpecial32(logReduced32(logSplit32(x, 0
 // Log1p32 returns log(1+x).
 func Log1p32(x float32) float32 {
 	u := 1 + x
-	e, field := octave32(u, 0.75, 0)
+	e, field := octave32(u, 0.75, shifter32)
 	// With s = 2^-e, f = x·s + s - 1 is exact until the 1 no longer counts.
 	// Working with 4s keeps it a normal number.
 	s4 := fromBits32(bits32(4) - field)
@@ -43,19 +43,19 @@ func addLinear32(base, slope, f float32) (hi, lo float32) {
 
 // logSplit32 returns the e and f for which x = 2^e·(1+f) and low ≤ 1+f < 2·low.
 func logSplit32(x, low float32) (e, f float32) {
-	scaled := float32(0)
+	bias := float32(shifter32)
 	if x < 0x1p-126 {
-		x, scaled = x*0x1p23, 23
+		x, bias = x*0x1p23, shifter32+23
 	}
-	e, field := octave32(x, low, scaled)
+	e, field := octave32(x, low, bias)
 	return e, fromBits32(bits32(x)-field) - 1
 }
 
-// octave32 finds the n for which low ≤ x/2^n < 2·low. It returns n - offset,
-// and n in the position of an exponent field.
-func octave32(x, low, offset float32) (e float32, field uint32) {
+// octave32 finds the n for which low ≤ x/2^n < 2·low. It returns
+// shifter32 + n - bias, and n in the position of an exponent field.
+func octave32(x, low, bias float32) (e float32, field uint32) {
 	n := uint32(int32(bits32(x)-bits32(low)) >> 23)
-	return fromBits32(bits32(shifter32)+n) - shifter32 - offset, n << 23
+	return fromBits32(bits32(shifter32)+n) - bias, n << 23
 }
 
 // logReduced32 returns e·log 2 + log(1+f), for f in [-1/4, 1/2].

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"log"
 	"math"
 	"slices"
@@ -29,7 +29,7 @@ const (
 )
 
 // print fits p and writes it as straight-line code.
-func (p polynomial) print(w io.Writer) {
+func (p polynomial) print(w *bytes.Buffer) {
 	bits := slices.Repeat([]uint{p.bits}, p.terms)
 	for i := range p.paired {
 		bits[i] = 2 * double
@@ -64,7 +64,7 @@ func (p polynomial) width() int {
 }
 
 // printChain writes statements that leave the value of c at x in the variable p.
-func (p polynomial) printChain(w io.Writer, x string, c []number) {
+func (p polynomial) printChain(w *bytes.Buffer, x string, c []number) {
 	start := func(v, x string, a, b number) {
 		fmt.Fprintf(w, "%s := fma%d(%x, %s, %x)\n", v, p.width(), a.Float64(), x, b.Float64())
 	}
