@@ -4,6 +4,7 @@ package std
 import (
 	_ "github.com/gander-gpu/gander/internal/std/bits"
 	_ "github.com/gander-gpu/gander/internal/std/cmp"
+	_ "github.com/gander-gpu/gander/internal/std/cmplx"
 	_ "github.com/gander-gpu/gander/internal/std/iter"
 	_ "github.com/gander-gpu/gander/internal/std/math"
 	_ "github.com/gander-gpu/gander/internal/std/slices"

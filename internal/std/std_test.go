@@ -18,7 +18,9 @@ import (
 func TestDeclarations(t *testing.T) {
 	files := token.NewFileSet()
 	standard := importer.ForCompiler(files, "gc", nil)
-	for path, complete := range map[string]bool{"math": false, "math/bits": true, "cmp": true, "iter": false, "slices": false} {
+	for path, complete := range map[string]bool{
+		"math": false, "math/bits": true, "math/cmplx": true, "cmp": true, "iter": false, "slices": false,
+	} {
 		theirs, err := standard.Import(path)
 		if err != nil {
 			t.Fatal(err)
