@@ -54,17 +54,25 @@ func Abs64(x float64) float64 { return math.Abs(x) }
 
 // FMA32 returns x*y + z, rounded once.
 func FMA32(x, y, z float32) float32 {
-	// The product is exact in float64. Where the sum is not, it is moved to its odd neighbour,
-	// which is never a tie for float32, so the last rounding acts as on the exact value.
-	product, addend := float64(float64(x)*float64(y)), float64(z)
+	product, addend := float64(float64(x)*float64(y)), float64(z) // both exact
 	sum := product + addend
-	absorbed := sum - product
-	lost := (product - (sum - absorbed)) + (addend - absorbed) // NaN if sum is not finite
+	if math.Float64bits(sum)<<36 != 0 { // not a tie for float32, so rounding again does no harm
+		return float32(sum)
+	}
+	return float32(roundSumToOdd(product, addend))
+}
+
+// roundSumToOdd returns a + b or, if that is inexact, its odd neighbour, which rounds to float32 as
+// the exact sum does.
+func roundSumToOdd(a, b float64) float64 {
+	sum := a + b
+	absorbed := sum - a
+	lost := (a - (sum - absorbed)) + (b - absorbed) // NaN if sum is not finite
 	bits := math.Float64bits(sum)
 	if lost < 0 || lost > 0 {
 		bits = (bits - (bits^math.Float64bits(lost))>>63) | 1
 	}
-	return float32(math.Float64frombits(bits))
+	return math.Float64frombits(bits)
 }
 
 // FMA64 returns x*y + z, rounded once.
