@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gander-gpu/gander"
+	_ "github.com/gander-gpu/gander/internal/interp/interpdevice"
 )
 
 //go:embed *.go
@@ -18,12 +19,16 @@ func init() { gander.Register(source) }
 var backends = []*backend{
 	{name: "go", reportsDeadlock: true},
 	{name: "interp"},
+	{name: "interp:75", onRequest: true},
+	{name: "interp:80", onRequest: true},
+	{name: "interp:120", onRequest: true},
 	{name: "cuda", optional: true, huge: true},
 }
 
 type backend struct {
 	name            string
 	optional        bool // needs hardware that a machine may lack
+	onRequest       bool // runs only if GANDER_TEST_DEVICES names it
 	huge            bool // has the speed and memory for 2^32 items
 	reportsDeadlock bool // tells where items wait at different barriers
 
@@ -53,7 +58,7 @@ func eachBackend(t *testing.T, test func(t *testing.T, b *backend)) {
 		}
 	}
 	for _, b := range backends {
-		if len(names) > 0 && !slices.Contains(names, b.name) {
+		if (len(names) > 0 || b.onRequest) && !slices.Contains(names, b.name) {
 			continue
 		}
 		t.Run(b.name, func(t *testing.T) {

@@ -198,7 +198,10 @@ func keyOf(op Op, t Type, flags Flags, imm uint64, args []*Value) key {
 func (b *Builder) shared(like *Value, zero uint64) *Value {
 	k := keyOf(like.Op, like.Type, like.Flags, like.Imm, like.Args)
 	if v := b.known[k]; v != nil {
-		return b.decided(v)
+		if v.Type == Bool {
+			return b.Decided(v)
+		}
+		return v
 	}
 	v := b.value(like.Op, like.Type, like.Imm, like.Args)
 	v.Flags, v.Zero = like.Flags, zero
@@ -299,7 +302,7 @@ func (b *Builder) Store(size int64, p, x *Value) { b.Emit(Store, Void, uint64(si
 
 // Check panics with the message unless ok holds.
 func (b *Builder) Check(ok *Value, m *Message, operands ...*Value) {
-	switch ok = b.decided(ok); {
+	switch ok = b.Decided(ok); {
 	case ok.Is(0):
 		b.Emit(Panic, Void, 0, operands...).Aux = m
 	case !ok.Is(1):
@@ -332,9 +335,9 @@ func (b *Builder) Exit() { b.Emit(Exit, Void, 0) }
 
 func truthOf(cond *Value) key { return key{args: [3]int32{cond.ID}} }
 
-// decided gives a constant for a condition that the path to the current place has settled.
-func (b *Builder) decided(v *Value) *Value {
-	if v.Type == Bool && v.Op != Const {
+// Decided gives a constant for a value that the path to the current place has settled.
+func (b *Builder) Decided(v *Value) *Value {
+	if v.Op != Const {
 		if truth := b.known[truthOf(v)]; truth != nil {
 			return truth
 		}
@@ -346,6 +349,9 @@ func (b *Builder) decided(v *Value) *Value {
 func (b *Builder) assume(cond *Value, truth bool) {
 	for c, truth := range Implied(cond, truth) {
 		b.remember(b.depth(), truthOf(c), b.Bool(truth))
+		if (c.Op == Eq || c.Op == Ne) && truth == (c.Op == Eq) && c.Args[1].Op == Const {
+			b.remember(b.depth(), truthOf(c.Args[0]), c.Args[1])
+		}
 		if op, x, y := c.Negated(); op != Invalid {
 			k := keyOf(op, Bool, 0, 0, []*Value{x, y})
 			if opposite := b.known[k]; opposite != nil && opposite.Op != Const {
@@ -355,3 +361,6 @@ func (b *Builder) assume(cond *Value, truth bool) {
 		}
 	}
 }
+
+// Group is the shape of the groups of the kernel being built.
+func (b *Builder) Group() [3]int { return b.fn.Group }

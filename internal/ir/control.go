@@ -131,7 +131,7 @@ func (b *Builder) If(cond *Value, carried []*Var, then, otherwise Arm) {
 	if otherwise == nil {
 		otherwise = func(*Value) {}
 	}
-	switch cond = b.decided(cond); {
+	switch cond = b.Decided(cond); {
 	case cond.Is(1):
 		b.Block(carried, then)
 		return

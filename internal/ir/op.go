@@ -244,3 +244,18 @@ var Intrinsics = map[string]Form{
 	"F32ToBF16": {F32ToBF16, F32, I32}, "E4M3FNToF32": {E4M3ToF32, I32, F32},
 	"F32ToE4M3FNSat": {F32ToE4M3, F32, I32}, "F32ToE5M2Sat": {F32ToE5M2, F32, I32},
 }
+
+var atomicArithmetic = map[Op][2]Op{ // for integers and for floats
+	AtomicAdd: {Add, FAdd}, AtomicMin: {Min, FMin}, AtomicMax: {Max, FMax},
+	AtomicMinU: {MinU}, AtomicMaxU: {MaxU}, AtomicAnd: {And}, AtomicOr: {Or}, AtomicXor: {Xor},
+}
+
+// AtomicArithmetic gives the operation by which an atomic instruction combines memory with its operand,
+// if there is one.
+func (v *Value) AtomicArithmetic() (Op, bool) {
+	ops, ok := atomicArithmetic[v.Op]
+	if v.Type.IsFloat() {
+		return ops[1], ok
+	}
+	return ops[0], ok
+}

@@ -9,13 +9,15 @@ func (b *Builder) simplify(v *Value) *Value {
 	constant := true
 	for i, a := range v.Args {
 		if a.Type == Bool {
-			a = b.decided(a)
+			a = b.Decided(a)
 			v.Args[i] = a
 		}
 		imm[i] = a.Imm
 		constant = constant && a.Op == Const
 	}
 	switch {
+	case v.Op.commutes() && v.Args[0].mirrors(v.Args[1]):
+		return b.Pure(v.Op, v.Type, v.Flags, 0, v.Args[0].Args[1:]...)
 	case constant:
 		return b.Const(v.Type, Eval(v.Op, v.InType(), v.Type, v.Imm, imm[0], imm[1], imm[2]))
 	case v.Op <= Mul:
@@ -36,6 +38,11 @@ func (b *Builder) simplify(v *Value) *Value {
 		return b.simplifyAddress(v, v.Args[0])
 	}
 	return b.simplifyConversion(v, v.Args[0])
+}
+
+// mirrors reports whether v and w are the same two values in an order that a condition picks.
+func (v *Value) mirrors(w *Value) bool {
+	return v.Op == Select && w.Op == Select && v.Args[0] == w.Args[0] && v.Args[1] == w.Args[2] && v.Args[2] == w.Args[1]
 }
 
 // movable splits x into a value and a constant that may be regrouped with v, an operation on x that
@@ -268,8 +275,8 @@ func (b *Builder) simplifyCompare(v, x, y *Value) *Value {
 	return nil
 }
 
-// object gives the pointer from which v is derived by offsets alone.
-func (v *Value) object() *Value {
+// Object gives the pointer from which v is derived by offsets alone.
+func (v *Value) Object() *Value {
 	for v.Op == Field || v.Op == Index {
 		v = v.Args[0]
 	}
@@ -282,7 +289,7 @@ func (b *Builder) simplifyPrecedes(p, q *Value) *Value {
 	if pBase == qBase {
 		return b.Bool(pOffset < qOffset)
 	}
-	p, q = p.object(), q.object()
+	p, q = p.Object(), q.Object()
 	if p != q && p.neverNil() && q.neverNil() && (p.Op != Arg || q.Op != Arg) && (p.Op != Shared || q.Op != Shared) {
 		return b.Bool(false)
 	}
@@ -293,7 +300,7 @@ func (v *Value) isStatic() bool { return v.Op == Const || v.Op == Symbol }
 
 // neverNil relies on launches, which pass a pointer that is not nil even for an empty array.
 func (v *Value) neverNil() bool {
-	switch v.object().Op {
+	switch v.Object().Op {
 	case Local, Shared, SharedBase, Global, Symbol, ArgBlock, Arg:
 		return true
 	}

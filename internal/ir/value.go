@@ -157,6 +157,7 @@ type Func struct {
 	Body    Region
 	Values  int    // one more than the highest ID
 	Group   [3]int // the shape of a kernel's groups; axis 2 is innermost
+	ArgSize int64  // the bytes of a finished kernel's block of arguments
 
 	live []bool
 }

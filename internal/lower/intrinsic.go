@@ -56,15 +56,15 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 func classOf(t types.Type) intrinsic.Class {
 	switch info := basicInfo(t); {
 	case info&types.IsUnsigned != 0:
-		return 2
+		return intrinsic.Unsigned
 	case info&types.IsInteger != 0:
-		return 1
+		return intrinsic.Signed
 	case info&types.IsFloat != 0:
-		return 3
+		return intrinsic.Floating
 	case info&types.IsComplex != 0:
-		return 4
+		return intrinsic.Complex
 	}
-	return 0
+	return intrinsic.NotNumeric
 }
 
 func axis(v *ir.Value) int {

@@ -100,11 +100,11 @@ func (l *Lowerer) Intrinsic(name string) (*ir.Func, error) {
 }
 
 func (l *Lowerer) intrinsicSource(name string) (*source.Func, error) {
-	pkg, err := l.prog.Import(intrinsicPath)
+	obj, err := l.prog.Lookup(intrinsicPath, name)
 	if err != nil {
 		return nil, err
 	}
-	return l.prog.Func(pkg.Scope().Lookup(name).(*types.Func))
+	return l.prog.Func(obj.(*types.Func))
 }
 
 // table gives the one table that holds data.

@@ -74,11 +74,13 @@ func (o *Origins) visit(v *ir.Value) {
 		}
 	case ir.Store:
 		for _, object := range o.Of(v.Args[0]) {
-			o.contents[object] = o.union(o.contents[object], o.Of(v.Args[1]))
+			if object.Op != ir.Const {
+				o.contents[object] = o.union(o.contents[object], o.Of(v.Args[1]))
+			}
 		}
 	case ir.Load:
 		for _, object := range o.Of(v.Args[0]) {
-			if add(o.contents[object]...); object.Op != ir.Local {
+			if add(o.contents[object]...); object.Op != ir.Local && object.Op != ir.Const {
 				add(v)
 			}
 		}
@@ -87,14 +89,25 @@ func (o *Origins) visit(v *ir.Value) {
 	}
 }
 
-// Of lists the objects that p may point into; none if it is always nil.
-func (o *Origins) Of(p *ir.Value) []*ir.Value { return o.of[p.ID] }
+// Of lists the objects that p may point into. A Const among them stands for nil.
+func (o *Origins) Of(p *ir.Value) []*ir.Value {
+	if p.Op == ir.Const {
+		return []*ir.Value{p}
+	}
+	return o.of[p.ID]
+}
+
+// MayBeNil reports whether p may be nil.
+func (o *Origins) MayBeNil(p *ir.Value) bool {
+	return slices.ContainsFunc(o.Of(p), func(object *ir.Value) bool { return object.Op == ir.Const })
+}
 
 // Space gives the kinds of memory that p may point into. A nil pointer counts as global.
 func (o *Origins) Space(p *ir.Value) Space {
 	var s Space
 	for _, object := range o.Of(p) {
 		switch object.Op {
+		case ir.Const:
 		case ir.Local:
 			s |= Private
 		case ir.Shared, ir.SharedBase:

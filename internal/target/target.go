@@ -9,7 +9,8 @@ import (
 
 // Target is a back end for one processor.
 type Target interface {
-	// Name tells apart all targets whose code differs, as "sm_90" or "avx2".
+	// Name tells apart all targets whose code differs, as "sm_90" or "avx2". It is empty if the code
+	// means nothing to another process.
 	Name() string
 	// Abilities says what the passes may leave in a kernel.
 	Abilities() opt.Abilities

@@ -1,0 +1,45 @@
+package gander
+
+import (
+	"io"
+
+	"github.com/gander-gpu/gander/internal/core"
+)
+
+// A Device is a processor that runs kernels, with its memory. Work that one goroutine gives to it
+// takes effect in the order given.
+type Device core.Device
+
+// Open opens a device by name:
+//
+//   - "cuda" is an NVIDIA GPU, and "cuda:1" the second of several.
+//   - "cpu" runs kernels as vector machine code, on all cores.
+//   - "go" calls the Go function itself for each item. It is the slow reference, and the place for a debugger.
+//
+// The empty name stands for $GANDER_DEVICE or, if that is not set, the first of these that works.
+// A device that is named and missing is an error.
+func Open(name string) (*Device, error) {
+	d, err := core.Open(name)
+	return (*Device)(d), err
+}
+
+func (d *Device) core() *core.Device { return (*core.Device)(d) }
+
+// Name gives the name by which [Open] opens the device.
+func (d *Device) Name() string { return d.core().Name() }
+
+// String gives the device's name and model, as in "cuda (NVIDIA H100 80GB HBM3)".
+func (d *Device) String() string { return d.Name() + " (" + d.core().Info().Model + ")" }
+
+// Sync waits for all work on the device. If kernels have panicked since the last Sync, whichever
+// goroutine launched them, it returns the first of those panics as a [*PanicError].
+func (d *Device) Sync() error { return d.core().Sync() }
+
+// SetOutput says where [kernel.Printf] writes; at first that is standard output. A launch's lines are
+// written in the order of its items, no later than the next Sync or read of an array.
+// The writer must not use the device.
+func (d *Device) SetOutput(w io.Writer) { d.core().SetOutput(w) }
+
+// Close waits for all work on the device and frees its arrays, which then give [ErrClosed].
+// It returns a kernel's panic that no other call has returned. Closing again does nothing.
+func (d *Device) Close() error { return d.core().Close() }

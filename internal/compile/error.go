@@ -1,0 +1,84 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/source"
+)
+
+// Error is the reason that a kernel cannot run on a device.
+type Error struct {
+	// File, a base name, with Line and Column is where the user's code has to change, if that is known.
+	File         string
+	Line, Column int
+	// Reason says what is wrong and what to do instead.
+	Reason string
+	// Path lists the calls that lead there from the kernel, the innermost first.
+	Path []Call
+}
+
+// Call is a call of the function Func.
+type Call struct {
+	Func         string
+	File         string
+	Line, Column int
+}
+
+func (e *Error) Error() string {
+	var text strings.Builder
+	switch {
+	case e.Column > 0:
+		fmt.Fprintf(&text, "%s:%d:%d: ", e.File, e.Line, e.Column)
+	case e.File != "":
+		fmt.Fprintf(&text, "%s:%d: ", e.File, e.Line)
+	}
+	text.WriteString(e.Reason)
+	for _, c := range e.Path {
+		fmt.Fprintf(&text, "\n\tin %s, called at %s:%d:%d", c.Func, c.File, c.Line, c.Column)
+	}
+	return text.String()
+}
+
+func (p *Program) refusal(e *ir.Error) *Error {
+	refusal := &Error{Reason: "kernel " + p.Name + " " + string(e.Reason)}
+	if e.Pos == nil {
+		return refusal
+	}
+	pos := e.Pos.User()
+	refusal.File, refusal.Line, refusal.Column = pos.File, pos.Line, pos.Column
+	// The outermost call is the launch's own.
+	for ; pos.Caller != nil && pos.Caller.Caller != nil; pos = pos.Caller {
+		refusal.Path = append(refusal.Path, Call{pos.Func, pos.Caller.File, pos.Caller.Line, pos.Caller.Column})
+	}
+	return refusal
+}
+
+// guarded runs a step of the compiler. A refusal becomes an *Error; any other failure is Gander's own.
+func (p *Program) guarded(step func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = p.internalError(fmt.Errorf("%v\n%s", r, debug.Stack()))
+		}
+	}()
+	err = step()
+	if e, ok := errors.AsType[*ir.Error](err); ok {
+		return p.refusal(e)
+	}
+	if e, ok := errors.AsType[*source.Error](err); ok {
+		return &Error{File: e.Pos.Filename, Line: e.Pos.Line, Column: e.Pos.Column, Reason: e.Reason}
+	}
+	if err != nil {
+		return p.internalError(err)
+	}
+	return nil
+}
+
+func (p *Program) internalError(cause error) error {
+	name := runtime.FuncForPC(p.request.Kernel.Pointer()).Name()
+	return fmt.Errorf("internal compiler error in kernel %s; this is a bug in Gander, please report it: %w", name, cause)
+}

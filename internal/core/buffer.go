@@ -1,0 +1,147 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/gander-gpu/gander/internal/device"
+)
+
+// ErrFreed is the error of using an array after its Free.
+var ErrFreed = errors.New("gander: the array has been freed")
+
+// Buffer is the memory of an array and its views. If it is dropped, the garbage collector frees it.
+type Buffer struct {
+	*storage
+	cleanup runtime.Cleanup
+}
+
+// storage is the part of a Buffer that queued work and the cleanup refer to.
+type storage struct {
+	dev     *Device
+	address device.Address
+	size    int64
+	// users counts the operations in progress in twos, and its owner, until Free, as one.
+	users atomic.Int64
+
+	failure *failure // guarded by dev.failures.mu
+	doubted uint64   // the last queued launch that may yet spoil it; guarded by dev.queue.mu
+}
+
+// Alloc makes a buffer whose content is undefined.
+func (d *Device) Alloc(size int64) (*Buffer, error) {
+	if err := d.enter(); err != nil {
+		return nil, err
+	}
+	defer d.leave()
+	address, err := d.allocate(size)
+	if err != nil {
+		return nil, err
+	}
+	b := &Buffer{storage: &storage{dev: d, address: address, size: size}}
+	b.users.Store(1)
+	b.cleanup = runtime.AddCleanup(b, (*storage).free, b.storage)
+	return b, nil
+}
+
+// allocate makes the garbage collector, which cannot see a device fill up, find dropped arrays before it fails.
+func (d *Device) allocate(size int64) (device.Address, error) {
+	address, err := device.Address(0), ErrOutOfMemory
+	if size <= d.info.Memory {
+		address, err = d.memory.get(size)
+	}
+	for tries := 0; tries < 4 && size <= d.info.Memory && errors.Is(err, ErrOutOfMemory); tries++ {
+		runtime.GC()
+		time.Sleep(time.Millisecond << (2 * tries)) // cleanups run on their own goroutine
+		address, err = d.memory.get(size)
+	}
+	if errors.Is(err, ErrOutOfMemory) {
+		err = fmt.Errorf("%w: %d bytes wanted, with %d of its %d in use by this program", ErrOutOfMemory, size, d.memory.inUse(), d.info.Memory)
+	}
+	return address, d.wrap(err)
+}
+
+// Device is the device that holds the buffer.
+func (b *Buffer) Device() *Device { return b.dev }
+
+// Free gives the memory back, once operations in progress are done with it. It may be called again.
+func (b *Buffer) Free() {
+	b.cleanup.Stop()
+	b.free()
+}
+
+func (s *storage) free() {
+	if s.users.And(^1) == 1 {
+		s.dev.memory.put(s.address, s.size)
+	}
+}
+
+func (s *storage) acquire() bool {
+	for {
+		users := s.users.Load()
+		if users&1 == 0 || s.users.CompareAndSwap(users, users+2) {
+			return users&1 != 0
+		}
+	}
+}
+
+func (s *storage) release() {
+	if s.users.Add(-2) == 0 {
+		s.dev.memory.put(s.address, s.size)
+	}
+}
+
+// use runs an operation on the buffer's memory.
+func (b *Buffer) use(operation func(d *Device) error) error {
+	if err := b.dev.enter(); err != nil {
+		return err
+	}
+	defer b.dev.leave()
+	if !b.acquire() {
+		return ErrFreed
+	}
+	defer runtime.KeepAlive(b)
+	defer b.release()
+	return operation(b.dev)
+}
+
+// Zero clears a new buffer.
+func (b *Buffer) Zero() error {
+	return b.use(func(d *Device) error { return d.wrap(d.driver.Zero(b.address, b.size)) })
+}
+
+// Write copies from the host. If it replaces everything, a buffer that a panic spoiled is good again.
+func (b *Buffer) Write(offset int64, src []byte) error {
+	return b.use(func(d *Device) error {
+		err := d.await(func() error { return d.driver.Upload(b.address+device.Address(offset), src) })
+		if err == nil && int64(len(src)) == b.size {
+			d.failures.mend(b.storage)
+		}
+		return err
+	})
+}
+
+// Read copies to the host, unless a panic has spoiled the buffer.
+func (b *Buffer) Read(dst []byte, offset int64) error {
+	return b.use(func(d *Device) error {
+		if err := d.await(func() error { return d.driver.Download(dst, b.address+device.Address(offset)) }); err != nil {
+			return err
+		}
+		return d.failures.of(b.storage)
+	})
+}
+
+// Err waits for the work that may spoil the buffer, and gives the error that Read would.
+func (b *Buffer) Err() error {
+	return b.use(func(d *Device) error {
+		if d.queue.doubts(b.storage) {
+			if err := d.await(d.driver.Sync); err != nil {
+				return err
+			}
+		}
+		return d.failures.of(b.storage)
+	})
+}

@@ -1,0 +1,67 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/cuda"
+	"github.com/gander-gpu/gander/internal/device/plain"
+)
+
+type driver struct {
+	name string
+	open func(index int) (device.Device, error)
+}
+
+// drivers lists the kinds of device, the fastest first.
+var drivers = []driver{
+	{"cuda", cuda.Open},
+	{"go", only(plain.Open)},
+}
+
+// only adapts a kind of device of which a machine has one.
+func only(open func() (device.Device, error)) func(int) (device.Device, error) {
+	return func(index int) (device.Device, error) {
+		if index > 0 {
+			return nil, errors.New("there is only one, number 0")
+		}
+		return open()
+	}
+}
+
+// AddDriver adds a kind of device that is opened only by name. It is for the init functions of tests.
+func AddDriver(name string, open func(index int) (device.Device, error)) {
+	drivers = append(drivers, driver{name, open})
+}
+
+// Open opens the device with the given name; for an empty one, $GANDER_DEVICE or else the fastest that works.
+func Open(name string) (*Device, error) {
+	if name == "" {
+		name = os.Getenv("GANDER_DEVICE")
+	}
+	for i := 0; name == ""; i++ { // "go" always opens
+		if dev, err := drivers[i].open(0); err == nil {
+			return newDevice(drivers[i].name, dev), nil
+		}
+	}
+	kind, number, numbered := strings.Cut(name, ":")
+	index, err := strconv.ParseUint(number, 10, 16)
+	i := slices.IndexFunc(drivers, func(d driver) bool { return d.name == kind })
+	if i < 0 || numbered && err != nil {
+		var kinds []string
+		for _, d := range drivers {
+			kinds = append(kinds, d.name)
+		}
+		return nil, fmt.Errorf("gander: no device is named %q; the names are %s, and \"cuda:1\" picks among several", name, strings.Join(kinds, ", "))
+	}
+	dev, err := drivers[i].open(int(index))
+	if err != nil {
+		return nil, fmt.Errorf("gander: cannot open device %q: %w", name, err)
+	}
+	return newDevice(name, dev), nil
+}

@@ -1,0 +1,228 @@
+package core
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/plain"
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/simt"
+)
+
+// launch is the state of one call of Launch. It is reused, so that a launch makes no garbage.
+type launch struct {
+	device.Launch
+	effects
+	words   []uint64 // behind Args
+	buffers []*storage
+	offsets []int64 // of each of buffers in Args
+	kernel  closure
+	funcs   []funcArg
+	key     []byte
+}
+
+type funcArg struct {
+	closure
+	typ    reflect.Type
+	offset int64
+}
+
+var launches = sync.Pool{New: func() any { return new(launch) }}
+
+func (l *launch) set(offset int64, x uint64) { l.words[offset/8] = x }
+
+func (l *launch) resize(size int64) {
+	l.words = slices.Grow(l.words, max(0, int(size/8)-len(l.words)))[:size/8]
+	l.Args = wordBytes(l.words)
+}
+
+func (l *launch) setJournal(j *journal, slot uint64) {
+	l.set(ir.JournalArg, uint64(j.address))
+	l.set(ir.SlotArg, slot)
+}
+
+func (l *launch) end() {
+	for _, s := range l.buffers {
+		s.release()
+	}
+	clear(l.buffers)
+	clear(l.reads)
+	clear(l.writes)
+	l.buffers, l.offsets, l.funcs, l.reads, l.writes = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.reads[:0], l.writes[:0]
+	launches.Put(l)
+}
+
+// Launch runs a kernel for each item of a grid.
+func (d *Device) Launch(grid Grid, kernel any, args []any) error {
+	if err := d.enter(); err != nil {
+		return err
+	}
+	defer d.leave()
+	if err := grid.Err(); err != nil {
+		return err
+	}
+	l := launches.Get().(*launch)
+	defer l.end()
+	typ := hidden(open(&kernel).typ)
+	if typ == nil || typeFor(typ).Kind() != reflect.Func || open(&kernel).data == nil {
+		return fmt.Errorf("gander: the kernel must be a function that is not nil, and is a %v", typeFor(typ))
+	}
+	l.kernel = *(*closure)(open(&kernel).data)
+	id := funcID{l.kernel.code, typ}
+	sig, err := d.kernels.signature(id)
+	if err != nil {
+		return err
+	}
+	if err := l.pack(d, sig, args); err != nil {
+		return err
+	}
+	l.Extent, l.Group = grid.extent, grid.group
+	for axis, n := range grid.extent {
+		l.set(ir.ExtentArg+8*int64(axis), uint64(n))
+	}
+	p, err := d.program(l, id, sig, grid.rank)
+	if err != nil || grid.empty() {
+		return err
+	}
+	l.findEffects(&p.Plan)
+	k, err := p.choose(d, l)
+	switch {
+	case err != nil:
+		return err
+	case k == nil:
+		d.callFunction(l, sig, p)
+		return nil
+	case d.info.Queued:
+		return d.enqueue(l, k)
+	}
+	return d.runNow(l, k)
+}
+
+// pack fills the block of arguments, and takes hold of the arrays among them.
+func (l *launch) pack(d *Device, sig *signature, args []any) error {
+	if len(args) != len(sig.offsets) {
+		return fmt.Errorf("gander: kernel %s takes %d arguments after its kernel.Thread, and %d are given", sig.name, len(sig.offsets), len(args))
+	}
+	l.resize(sig.size)
+	clear(l.words)
+	for i := range args {
+		arg := open(&args[i])
+		p, err := sig.packer(i, hidden(arg.typ))
+		if err != nil {
+			return err
+		}
+		data := arg.data
+		if p.direct {
+			data = unsafe.Pointer(&arg.data)
+		}
+		for _, m := range p.moves {
+			switch from := unsafe.Add(data, m.from); m.kind {
+			case reflect.Slice:
+				if err := l.packArray(d, (*Span)(hidden(*(*unsafe.Pointer)(from))), m.to); err != nil {
+					return sig.argumentError(i, err)
+				}
+			case reflect.Func:
+				f := funcArg{typ: m.typ, offset: m.to}
+				if c := *(**closure)(from); c != nil {
+					f.closure = *c
+				}
+				l.funcs = append(l.funcs, f)
+			default:
+				copy(l.Args[m.to:], unsafe.Slice((*byte)(from), m.size))
+			}
+		}
+	}
+	return nil
+}
+
+func (l *launch) packArray(d *Device, array *Span, offset int64) error {
+	if array == nil {
+		return errors.New("the array is nil")
+	}
+	s := *array // the array may be on a stack, which any call may move
+	switch {
+	case s.Err != nil:
+		return s.Err
+	case s.Buffer == nil:
+		return errors.New("the array is the zero Array; make one with array.From or array.Zeros")
+	case s.Buffer.dev != d:
+		return fmt.Errorf("the array is on another device (%s) than the launch (%s)", s.Buffer.dev.name, d.name)
+	case !s.Buffer.acquire():
+		return ErrFreed
+	}
+	l.buffers, l.offsets = append(l.buffers, s.Buffer.storage), append(l.offsets, offset)
+	l.set(offset, uint64(s.Buffer.address)+uint64(s.Offset))
+	l.set(offset+8, uint64(s.Len))
+	l.set(offset+16, uint64(s.Len))
+	if s.Offset%ir.VectorSize != 0 {
+		l.words[ir.LayoutArg/8] |= ir.Unaligned
+	}
+	return nil
+}
+
+func (l *launch) findEffects(plan *opt.Plan) {
+	among := func(offsets []int64, offset int64) bool {
+		return len(offsets) > 0 && offsets[0] == opt.AnyArray || slices.Contains(offsets, offset)
+	}
+	for i, s := range l.buffers {
+		if among(plan.Reads, l.offsets[i]) {
+			l.reads = append(l.reads, s)
+		}
+		if among(plan.Writes, l.offsets[i]) {
+			l.writes = append(l.writes, s)
+			if slices.Contains(l.buffers[:i], s) || slices.Contains(l.buffers[i+1:], s) {
+				l.words[ir.LayoutArg/8] |= ir.Aliased
+			}
+		}
+	}
+}
+
+// programKey gives the bytes that tell a device's programs apart.
+func (l *launch) programKey(id funcID, rank int) []byte {
+	shape := uint64(rank)<<48 | uint64(l.Group[0])<<32 | uint64(l.Group[1])<<16 | uint64(l.Group[2])
+	l.key = l.key[:0]
+	for _, word := range [...]uint64{uint64(id.code), uint64(uintptr(id.typ)), shape} {
+		l.key = binary.LittleEndian.AppendUint64(l.key, word)
+	}
+	for _, f := range l.funcs {
+		l.key = binary.LittleEndian.AppendUint64(l.key, uint64(f.code))
+	}
+	return l.key
+}
+
+// callFunction runs a launch on the device "go". The block of arguments has Go's own layout.
+func (d *Device) callFunction(l *launch, sig *signature, p *program) {
+	args := make([]reflect.Value, len(sig.offsets))
+	for i, offset := range sig.offsets {
+		t := sig.typ.In(i + 1)
+		arg := reflect.New(t)
+		if t.Size() > 0 {
+			arg.Elem().Set(reflect.NewAt(t, unsafe.Pointer(&l.Args[offset])).Elem())
+		}
+		for _, f := range l.funcs {
+			if within := f.offset - offset; within >= 0 && within < int64(t.Size()) {
+				reflect.NewAt(f.typ, unsafe.Add(arg.UnsafePointer(), within)).Elem().Set(funcValue(f.typ, f.closure))
+			}
+		}
+		args[i] = arg.Elem()
+	}
+	result := plain.Call(funcValue(sig.typ, l.kernel), args, simt.Grid{Extent: l.Extent, Group: l.Group}, p.Cooperative)
+	var text strings.Builder
+	for _, line := range result.Lines {
+		text.WriteString(line.Text)
+	}
+	d.print(text.String())
+	var own *PanicError
+	if e := result.Panic; e != nil {
+		own = &PanicError{Kernel: p.Name, File: e.File, Line: e.Line, Item: e.Item, Message: e.Message}
+	}
+	d.failures.finish(l.effects, own)
+}

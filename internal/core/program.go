@@ -1,0 +1,207 @@
+package core
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/gander-gpu/gander/internal/compile"
+	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/interval"
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
+)
+
+// kernelCache holds what a device has compiled.
+type kernelCache struct {
+	mu         sync.RWMutex
+	signatures map[funcID]*signature
+	programs   map[string]*program
+}
+
+func (c *kernelCache) signature(id funcID) (*signature, error) {
+	c.mu.RLock()
+	sig := c.signatures[id]
+	c.mu.RUnlock()
+	if sig != nil {
+		return sig, nil
+	}
+	sig, err := newSignature(id)
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.signatures[id] = sig
+	}
+	return sig, err
+}
+
+func (c *kernelCache) release() {
+	for _, p := range c.programs {
+		for _, k := range p.variants {
+			k.Release()
+		}
+	}
+}
+
+// program is a kernel with its function arguments and its shape of group.
+type program struct {
+	once sync.Once
+	*compile.Program
+	err error
+
+	mu       sync.Mutex
+	inputs   []int    // the offsets of the arguments that the plan reads
+	last     []uint64 // what they were at the last launch, for which the rest holds
+	values   []interval.Interval
+	facts    []bool
+	chosen   *variant
+	variants []*variant
+}
+
+// variant is the code of a program that relies on some of its facts.
+type variant struct {
+	device.Kernel
+	opt.Facilities
+	name   string
+	facts  []bool
+	tables device.Address
+}
+
+// maxVariants is how many of them a program gets before it makes do with those it has.
+const maxVariants = 8
+
+func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*program, error) {
+	c, key := &d.kernels, l.programKey(id, rank)
+	c.mu.RLock()
+	p := c.programs[string(key)]
+	c.mu.RUnlock()
+	if p == nil {
+		c.mu.Lock()
+		if p = c.programs[string(key)]; p == nil {
+			p = &program{}
+			c.programs[string(key)] = p
+		}
+		c.mu.Unlock()
+	}
+	p.once.Do(func() {
+		r := compile.Request{Kernel: funcValue(sig.typ, l.kernel), ArgSize: sig.size, Rank: rank, Group: l.Group, Target: d.driver.Target()}
+		r.Funcs = make([]reflect.Value, len(l.funcs))
+		for i, f := range l.funcs {
+			r.Funcs[i] = funcValue(f.typ, f.closure)
+		}
+		if p.Program, p.err = compile.New(r); p.err == nil {
+			p.inputs = p.Plan.Program.Inputs()
+			p.last = make([]uint64, len(p.inputs))
+		}
+	})
+	return p, p.err
+}
+
+// choose runs the plan for a launch, and completes the launch for the code that fits it.
+// It gives no code on a device that has no target.
+func (p *program) choose(d *Device, l *launch) (*variant, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	same := p.chosen != nil
+	for i, offset := range p.inputs {
+		same, p.last[i] = same && p.last[i] == l.words[offset/8], l.words[offset/8]
+	}
+	if !same {
+		p.chosen, p.values = nil, p.Plan.Program.Run(l.Args, p.values)
+	}
+	if p.values[p.SharedOK] != interval.True {
+		return nil, fmt.Errorf("gander: kernel %s asks for shared memory of a negative or absurd length", p.Name)
+	}
+	if l.Shared = p.values[p.Shared].Lo; l.Shared > d.info.MaxShared {
+		return nil, fmt.Errorf("gander: kernel %s needs %d bytes of shared memory a group, and device %s has %d", p.Name, l.Shared, d.name, d.info.MaxShared)
+	}
+	if !same {
+		if d.driver.Target() == nil {
+			return nil, nil
+		}
+		var err error
+		if p.chosen, err = p.variant(d); err != nil {
+			return nil, err
+		}
+	}
+	k, own := p.chosen, len(l.words)
+	l.resize(int64(8 * (own + len(p.Derived))))
+	for i, r := range p.Derived {
+		l.words[own+i] = uint64(p.values[r].Lo)
+	}
+	l.set(ir.TablesArg, uint64(k.tables))
+	for axis, size := range [3]int{l.Group[0], l.Group[1], l.Group[2] * k.ItemsPerThread} {
+		l.Groups[axis] = (l.Extent[axis] + size - 1) / size
+	}
+	if k.Folded {
+		l.Groups = opt.FoldGroups(l.Groups[0] * l.Groups[1] * l.Groups[2])
+	}
+	return k, nil
+}
+
+// variant finds or makes code for the facts that hold now.
+func (p *program) variant(d *Device) (*variant, error) {
+	p.facts = p.facts[:0]
+	for _, r := range p.Facts {
+		p.facts = append(p.facts, p.values[r] == interval.True)
+	}
+	var best *variant
+	most := -1
+	for _, k := range p.variants {
+		if slices.Equal(k.facts, p.facts) {
+			return k, nil
+		}
+		if n := k.reliance(p.facts); n > most {
+			best, most = k, n
+		}
+	}
+	facts := slices.Clone(p.facts)
+	if n := len(p.variants); n >= maxVariants && best != nil {
+		return best, nil
+	} else if n >= maxVariants {
+		// Each further variant relies on less than the one before, so there are few of them.
+		for i, holds := range p.variants[n-1].facts {
+			facts[i] = facts[i] && holds
+		}
+	}
+	k, err := p.load(d, facts)
+	if err == nil {
+		p.variants = append(p.variants, k)
+	}
+	return k, err
+}
+
+// reliance counts the facts that k relies on, or is -1 if one of them does not hold.
+func (k *variant) reliance(facts []bool) int {
+	n := 0
+	for i, needed := range k.facts {
+		if needed && !facts[i] {
+			return -1
+		} else if needed {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *program) load(d *Device, facts []bool) (*variant, error) {
+	code, err := p.Code(facts)
+	if err != nil {
+		return nil, err
+	}
+	k := &variant{Facilities: code.Facilities, name: p.Name, facts: facts}
+	if len(k.Tables) > 0 {
+		if k.tables, err = d.allocate(int64(len(k.Tables))); err != nil {
+			return nil, err
+		}
+		err = d.driver.Upload(k.tables, k.Tables)
+	}
+	if err == nil {
+		k.Kernel, err = d.driver.Load(code.Bytes)
+	}
+	if err != nil {
+		return nil, d.wrap(fmt.Errorf("loading kernel %s: %w", p.Name, err))
+	}
+	return k, nil
+}

@@ -1,0 +1,89 @@
+// Package host is the memory of the devices that run on the host's own processor. It lies on Go's
+// heap, where the race detector sees it, and an address in it is a real pointer.
+package host
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/device"
+)
+
+const alignment = 64
+
+// Memory implements device.Memory.
+type Memory struct {
+	size int64
+
+	mu     sync.Mutex
+	blocks map[device.Address][]byte
+	used   int64
+}
+
+// NewMemory returns a Memory that gives out at most what the machine has.
+func NewMemory() *Memory {
+	return &Memory{size: installed(), blocks: map[device.Address][]byte{}}
+}
+
+// Size is the machine's memory in bytes.
+func (m *Memory) Size() int64 { return m.size }
+
+// Pointer converts an address in a block that has not been freed.
+func Pointer(a device.Address) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&a)) }
+
+// AddressOf converts a pointer to the heap.
+func AddressOf[T any](p *T) device.Address { return device.Address(uintptr(unsafe.Pointer(p))) }
+
+func bytes(a device.Address, n int64) []byte { return unsafe.Slice((*byte)(Pointer(a)), n) }
+
+// Alloc refuses more than the machine has, as Go would end the process if it could not get it.
+func (m *Memory) Alloc(size int64) (device.Address, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if size > m.size-m.used-alignment {
+		return 0, device.ErrOutOfMemory
+	}
+	block := make([]byte, size+alignment)
+	a := (AddressOf(&block[0]) + alignment - 1) &^ (alignment - 1)
+	m.blocks[a] = block
+	m.used += int64(len(block))
+	return a, nil
+}
+
+// Free leaves the block to the garbage collector.
+func (m *Memory) Free(a device.Address) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.used -= int64(len(m.blocks[a]))
+	delete(m.blocks, a)
+	return nil
+}
+
+// Zero clears memory.
+func (m *Memory) Zero(a device.Address, size int64) error {
+	clear(bytes(a, size))
+	return nil
+}
+
+// Copy copies within the device.
+func (m *Memory) Copy(dst, src device.Address, size int64) error {
+	return m.Upload(dst, bytes(src, size))
+}
+
+// Upload copies to the device.
+func (m *Memory) Upload(dst device.Address, src []byte) error {
+	copy(bytes(dst, int64(len(src))), src)
+	return nil
+}
+
+// Download copies from the device.
+func (m *Memory) Download(dst []byte, src device.Address) error {
+	copy(dst, bytes(src, int64(len(dst))))
+	return nil
+}
+
+// Signal gives a word of ordinary memory.
+func (m *Memory) Signal() (device.Address, *uint64, error) {
+	a, err := m.Alloc(8)
+	return a, (*uint64)(Pointer(a)), err
+}

@@ -1,0 +1,147 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/interval"
+	"github.com/gander-gpu/gander/internal/ir"
+)
+
+// Plan is what the host must know of a kernel to launch it.
+type Plan struct {
+	// Reads and Writes list the offsets, in the arguments, of the arrays that the kernel may read
+	// and write. AnyArray stands for all of them.
+	Reads, Writes []int64
+	// Cooperative says that items wait for each other.
+	Cooperative bool
+
+	Program interval.Program
+	// Facts are the nodes of Program that the code may rely on if they are True at a launch.
+	Facts []interval.Ref
+	// Derived are the nodes whose values follow the kernel's own arguments, 8 bytes each.
+	Derived []interval.Ref
+	// Shared is the bytes of shared memory that a group needs; it is meaningless unless SharedOK is True.
+	Shared, SharedOK interval.Ref
+}
+
+// AnyArray stands for the arrays in a large argument, which a kernel picks among as it runs.
+const AnyArray = -1
+
+// Analysis is a flattened kernel with all that a launch may tell about it.
+type Analysis struct {
+	Plan
+	in        *Inliner
+	f         *ir.Func
+	abilities Abilities
+	origins   *Origins
+	argSize   int64
+	facts     map[claim]int       // index into Facts, or -1 for what always holds
+	shared    map[*ir.Value]place // of each Shared instruction
+	divisors  map[*ir.Value]int   // index into Derived of a division's reciprocal, before its shift
+	total     place               // the size of shared memory
+}
+
+// claim is something that may hold of a value, or with no value of the launch.
+type claim struct {
+	kind claimKind
+	v    *ir.Value
+}
+
+type claimKind uint8
+
+const (
+	alwaysTrue claimKind = iota
+	alwaysFalse
+	fits32      // it and its operands are small enough for 32-bit arithmetic
+	unsigned    // a division's operands are not negative
+	byArgument  // its divisor is the same in the whole launch, too
+	multipleOf4 // of an argument
+	multipleOf16
+	unaliased
+	aligned
+	smallRange  // coordinates fit 32 bits
+	smallGrid   // the hardware can count the groups on each axis
+	wholeGroups // the range ends where a group does
+	largeRange  // there are items enough to give a thread several
+)
+
+// place is a number of bytes that is fixed, or if derived is not -1 that index into Derived.
+type place struct {
+	fixed   int64
+	derived int
+}
+
+// Analyze works out the plan of a flattened kernel whose own arguments end at argSize.
+// If no device can run it, the error is an *ir.Error.
+func (in *Inliner) Analyze(f *ir.Func, argSize int64, abilities Abilities) (*Analysis, error) {
+	if abilities.Threads {
+		if g, ok := unroll(f, threadUnrolling); ok {
+			f = in.after("unroll", g)
+		}
+	}
+	f = in.after("hoist", hoist(f))
+	a := &Analysis{
+		in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,
+		facts: map[claim]int{}, shared: map[*ir.Value]place{}, divisors: map[*ir.Value]int{},
+	}
+	a.findAccesses()
+	p := prover{Analysis: a, ranges: newRanges(f), wanted: map[*ir.Value][2]bool{}, index: map[interval.Ref]int{}}
+	p.findWanted()
+	p.visit = p.claims
+	p.region(f.Body, nil, false)
+	p.launchClaims()
+	if err := p.layOutShared(); err != nil {
+		return nil, err
+	}
+	var outputs []interval.Ref
+	a.Program, outputs = p.Finish(slices.Concat(a.Facts, a.Derived, []interval.Ref{a.Shared, a.SharedOK}))
+	a.Facts, outputs = outputs[:len(a.Facts)], outputs[len(a.Facts):]
+	a.Derived, outputs = outputs[:len(a.Derived)], outputs[len(a.Derived):]
+	a.Shared, a.SharedOK = outputs[0], outputs[1]
+	return a, nil
+}
+
+// threadUnrolling is the size to which an innermost loop is unrolled for hardware threads, whose
+// assemblers overlap one round's loads with another's arithmetic only then.
+const threadUnrolling = 4000
+
+// hoist moves what does not vary out of loops.
+func hoist(f *ir.Func) *ir.Func {
+	r := ir.Rewriting(f)
+	r.Hoist = true
+	r.Region(f.Body)
+	return r.Finish()
+}
+
+// arrays lists the offsets of the array arguments that p may point into.
+func (a *Analysis) arrays(p *ir.Value) []int64 {
+	var offsets []int64
+	for _, object := range a.origins.Of(p) {
+		switch object.Op {
+		case ir.Arg:
+			offsets = append(offsets, int64(object.Imm))
+		case ir.Load:
+			offsets = append(offsets, AnyArray)
+		}
+	}
+	return offsets
+}
+
+func (a *Analysis) findAccesses() {
+	live := a.f.Live()
+	for v := range a.f.Body.All() {
+		if !live[v.ID] {
+			continue
+		}
+		if v.Op.Reads() {
+			a.Reads = append(a.Reads, a.arrays(v.Args[0])...)
+		}
+		if v.Op.Writes() {
+			a.Writes = append(a.Writes, a.arrays(v.Args[0])...)
+		}
+		a.Cooperative = a.Cooperative || v.Op.IsSync()
+	}
+	slices.Sort(a.Reads)
+	slices.Sort(a.Writes)
+	a.Reads, a.Writes = slices.Compact(a.Reads), slices.Compact(a.Writes)
+}

@@ -1,0 +1,204 @@
+package opt
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/ir"
+)
+
+// Limits on what inlining may make.
+const (
+	MaxCallDepth  = 200
+	MaxKernelSize = 200_000 // instructions
+	// maxRecursiveSize is lower, as it is how a recursion that has no end is found out.
+	maxRecursiveSize = 40_000
+)
+
+// Inliner flattens kernels. It remembers the functions that it has prepared, and is not safe for
+// concurrent use.
+type Inliner struct {
+	// Intrinsic gives the portable body of a function of package intrinsic.
+	Intrinsic func(name string) (*ir.Func, error)
+	// Observe, if set, sees the result of each pass.
+	Observe func(pass string, f *ir.Func)
+
+	prepared   map[*ir.Func]*ir.Func
+	intrinsics map[string]*ir.Func
+}
+
+func (in *Inliner) after(pass string, f *ir.Func) *ir.Func {
+	if in.Observe != nil {
+		in.Observe(pass, f)
+	}
+	return f
+}
+
+func (in *Inliner) prepare(f *ir.Func) *ir.Func {
+	if in.prepared == nil {
+		in.prepared = map[*ir.Func]*ir.Func{}
+	}
+	if in.prepared[f] == nil {
+		in.prepared[f], _ = promote(in.after("lower", f))
+	}
+	return in.prepared[f]
+}
+
+// Flatten makes of a kernel's entry point one function that has no calls, for a range of the given
+// rank. If no device can run it, the error is an *ir.Error.
+func (in *Inliner) Flatten(entry *ir.Func, rank int) (*ir.Func, error) {
+	f, err := in.resolve(in.after("lower", entry), rank)
+	if err != nil {
+		return nil, err
+	}
+	f = in.after("exits", exitEarly(f))
+	return f, firstRefusal(f)
+}
+
+// resolve repeats the passes that feed each other: inlining shows variables to be local, promoting them
+// shows calls' targets and loops' bounds, and unrolling shows more of both.
+func (in *Inliner) resolve(f *ir.Func, rank int) (*ir.Func, error) {
+	state := inlining{Inliner: in, rank: rank}
+	guessed := guesses{}
+	for first := true; ; first = false {
+		changed := false
+		if first || f.Body.Contains(isDirectCall) {
+			if f, changed = state.inline(f), true; state.err != nil {
+				return nil, state.err
+			}
+			in.after("inline", f)
+		}
+		if g, ok := promote(f); ok {
+			f, changed = in.after("promote", g), true
+		}
+		if g, ok := unroll(f, 0); ok {
+			f, changed = in.after("unroll", g), true
+		}
+		if changed {
+			continue
+		}
+		if !f.Uses(ir.Call) {
+			return f, nil
+		}
+		f = in.after("devirtualize", devirtualize(f, guessed))
+	}
+}
+
+func isDirectCall(v *ir.Value) bool { return v.Op == ir.Call && v.Args[0].Op == ir.Symbol }
+
+type inlining struct {
+	*Inliner
+	rank      int
+	active    []*ir.Func
+	recursion *ir.Pos // of the latest call that was found to be recursive
+	err       error
+}
+
+func (s *inlining) inline(f *ir.Func) *ir.Func {
+	return ir.Rewrite(f, s.replace)
+}
+
+func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
+	padding := uint64(3 - s.rank)
+	switch {
+	case v.Op == ir.GroupSize:
+		r.Set(v, r.Int(ir.I64, int64(r.Group()[v.Imm])))
+	case (v.Op == ir.Item || v.Op == ir.GroupID) && v.Imm < padding:
+		r.Set(v, r.Int(ir.I64, 0))
+	case v.Op == ir.Arg && v.Imm < ir.ExtentArg+8*padding:
+		r.Set(v, r.Int(ir.I64, 1))
+	case v.Op == ir.LocalID && r.Group()[v.Imm] == r.Group()[0]*r.Group()[1]*r.Group()[2]:
+		r.Set(v, r.ID(ir.LocalIndex, 0))
+	case v.Op == ir.Call && r.Map(v.Args[0]).Op == ir.Symbol && s.err == nil:
+		return s.call(r, v, v.Aux.(*ir.Callee).Resolve(r.Map(v.Args[0]).Imm))
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
+	switch {
+	case callee == nil:
+		r.Emit(ir.Unreachable, ir.Void, 0)
+		return true
+	case slices.Contains(s.active, callee):
+		// It waits for the next round, by when the passes may have seen that it is not reached.
+		s.recursion = r.Pos
+		return false
+	}
+	if s.err = s.limit(r); s.err != nil {
+		return false
+	}
+	s.active = append(s.active, callee)
+	results := splice(r.Builder, s.prepare(callee), r.MapAll(v.Args[1:]), s.replace)
+	s.active = s.active[:len(s.active)-1]
+	for i, x := range results {
+		r.Set(v.Results[i], x)
+	}
+	return true
+}
+
+func (s *inlining) limit(r *ir.Rewriter) error {
+	depth := 0
+	for p := r.Pos; p != nil; p = p.Caller {
+		depth++
+	}
+	switch {
+	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize):
+		return &ir.Error{Pos: outermostRepeat(s.recursion), Reason: "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"}
+	case depth > MaxCallDepth:
+		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("cannot nest calls more than %d deep; call fewer levels of functions", MaxCallDepth))}
+	case r.Size() > MaxKernelSize:
+		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("grows past %d instructions, as every call is inlined; make repeated calls in a loop, or split the kernel", MaxKernelSize))}
+	}
+	return nil
+}
+
+// outermostRepeat cuts a call path back to the first time that it makes its last call.
+func outermostRepeat(pos *ir.Pos) *ir.Pos {
+	first := pos
+	for p := pos; p != nil; p = p.Caller {
+		if p.File == pos.File && p.Line == pos.Line && p.Column == pos.Column {
+			first = p
+		}
+	}
+	return first
+}
+
+// splice adds the body of a function at the builder's place, and gives its results, or none if it never returns.
+func splice(b *ir.Builder, callee *ir.Func, args []*ir.Value, replace func(*ir.Rewriter, *ir.Value) bool) (results []*ir.Value) {
+	r := ir.NewRewriter(b, callee)
+	r.Caller = b.Pos
+	for i, p := range callee.Params {
+		r.Set(p, args[i])
+	}
+	r.Replace = func(v *ir.Value) bool {
+		if v.Op == ir.Return {
+			results = r.MapAll(v.Args)
+			return true
+		}
+		return replace != nil && replace(r, v)
+	}
+	r.Region(callee.Body)
+	b.Pos = r.Caller
+	return results
+}
+
+// callIntrinsic adds the portable body of a function of package intrinsic.
+func (in *Inliner) callIntrinsic(b *ir.Builder, name string, args ...*ir.Value) *ir.Value {
+	if in.intrinsics[name] == nil {
+		f, err := in.Intrinsic(name)
+		if err == nil {
+			f, err = in.resolve(f, 3)
+		}
+		if err != nil {
+			panic(err)
+		}
+		if in.intrinsics == nil {
+			in.intrinsics = map[string]*ir.Func{}
+		}
+		in.intrinsics[name] = f
+	}
+	return splice(b, in.intrinsics[name], append([]*ir.Value{b.Const(ir.Ptr, 0)}, args...), nil)[0]
+}

@@ -1,0 +1,125 @@
+package opt
+
+import "github.com/gander-gpu/gander/internal/ir"
+
+// The hardware's grid of groups, when it is folded.
+const (
+	foldWidth  = 1 << 20
+	foldHeight = 1 << 15
+)
+
+// FoldGroups spreads a number of groups over the hardware's three axes, with a few to spare.
+func FoldGroups(n int) [3]int {
+	rows := (n + foldWidth - 1) / foldWidth
+	return [3]int{(rows + foldHeight - 1) / foldHeight, min(rows, foldHeight), min(n, foldWidth)}
+}
+
+func (s *variant) coordinateType() ir.Type {
+	if s.holds(smallRange, nil) {
+		return ir.I32
+	}
+	return ir.I64
+}
+
+func smallIf(t ir.Type) ir.Flags {
+	if t == ir.I32 {
+		return ir.Small
+	}
+	return 0
+}
+
+// mapToThreads computes an item's coordinates from its thread's, and begins the kernel by zeroing shared
+// memory and stopping the threads that lie past the range.
+func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
+	r := ir.Rewriting(f)
+	r.Pos = s.f.Body.Last().Pos
+	t := s.coordinateType()
+	s.Folded = !s.holds(smallGrid, nil)
+	groups := s.groupCoordinates(r.Builder, t)
+	var locals, items [3]*ir.Value
+	thread := r.Pure(ir.LocalIndex, ir.I32, 0, 0)
+	rest, outer := thread, f.GroupSize()
+	for axis := 2; axis >= 0; axis-- {
+		size := int64(f.Group[axis])
+		if locals[axis], outer = rest, outer/int(size); outer > 1 {
+			locals[axis] = r.OpInt(ir.RemU, rest, size)
+		}
+		if rest = r.OpInt(ir.DivU, rest, size); outer == 1 {
+			rest = r.Int(ir.I32, 0)
+		}
+		items[axis] = r.Flagged(ir.Add, smallIf(t), r.Flagged(ir.Mul, smallIf(t), groups[axis], r.Int(t, size)), r.Resize(t, locals[axis]))
+	}
+
+	if f.Uses(ir.SharedBase) {
+		s.zeroShared(r.Builder, thread, int64(f.GroupSize()))
+	}
+	outside := r.Bool(false)
+	for axis, item := range items {
+		ragged := f.Group[axis] > 1 && !s.holds(wholeGroups, nil) && (axis < 2 || s.ItemsPerThread == 1)
+		if ragged || axis == 0 && s.Folded {
+			outside = r.Op(ir.Or, outside, r.Op(ir.Le, r.Arg(t, ir.ExtentArg+8*int64(axis)), item))
+		}
+	}
+	r.When(outside, r.Exit)
+
+	r.Replace = func(v *ir.Value) bool {
+		var x *ir.Value
+		switch v.Op {
+		case ir.Item:
+			x = items[v.Imm]
+		case ir.GroupID:
+			x = groups[v.Imm]
+		case ir.LocalID:
+			x = locals[v.Imm]
+		case ir.LocalIndex:
+			x = thread
+		default:
+			return false
+		}
+		r.Set(v, r.Resize(v.Type, x))
+		return true
+	}
+	r.Region(f.Body)
+	return r.Finish()
+}
+
+func (s *variant) groupCoordinates(b *ir.Builder, t ir.Type) (groups [3]*ir.Value) {
+	for axis := range groups {
+		groups[axis] = b.Resize(t, b.Pure(ir.GroupID, ir.I32, 0, uint64(axis)))
+	}
+	if !s.Folded {
+		return groups
+	}
+	n := b.Resize(ir.I64, groups[0])
+	n = b.Op(ir.Add, b.OpInt(ir.Mul, n, foldHeight), b.Resize(ir.I64, groups[1]))
+	n = b.Op(ir.Add, b.OpInt(ir.Mul, n, foldWidth), b.Resize(ir.I64, groups[2]))
+	for axis, size := range [...]int{2: s.f.Group[2] * s.ItemsPerThread, 1: s.f.Group[1]} {
+		if axis > 0 {
+			groups[axis] = b.OpInt(ir.DivU, b.OpInt(ir.Add, b.Extent(axis), int64(size-1)), int64(size))
+		}
+	}
+	for axis := 2; axis > 0; axis-- {
+		count := groups[axis]
+		quotient := b.Op(ir.DivU, n, count)
+		groups[axis], n = b.Resize(t, b.Op(ir.Sub, n, b.Op(ir.Mul, quotient, count))), quotient
+	}
+	groups[0] = b.Resize(t, n)
+	return groups
+}
+
+// zeroShared has all threads of a group, even those past the range, clear its memory.
+func (s *variant) zeroShared(b *ir.Builder, thread *ir.Value, threads int64) {
+	zero, size := b.Int(ir.I32, 0), s.bytes(b, s.total)
+	clear := func(at *ir.Value) {
+		b.Emit(ir.Store, ir.Void, 4, b.Index(b.Pure(ir.SharedBase, ir.Ptr, 0, 0), at, 1), zero, zero, zero, zero)
+	}
+	first, step := b.Flagged(ir.Mul, ir.Small, thread, b.Int(ir.I32, ir.VectorSize)), threads*ir.VectorSize
+	if size.Op == ir.Const && size.Int() <= 16*step {
+		for offset := int64(0); offset < size.Int(); offset += step {
+			b.When(b.OpInt(ir.Lt, first, size.Int()-offset), func() { clear(b.Flagged(ir.Add, ir.Small, first, b.Int(ir.I32, offset))) })
+		}
+	} else {
+		b.Count(first, size, b.Int(ir.I32, step), nil, func(at, _ *ir.Value) { clear(at) })
+	}
+	b.Emit(ir.Barrier, ir.Void, 0).Flags = ir.Converged
+}

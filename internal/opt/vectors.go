@@ -1,0 +1,210 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/ir"
+)
+
+// vector is accesses of one size that fill an aligned block of memory.
+type vector struct {
+	members []*ir.Value // by address
+	at      *ir.Value   // the first of the loads, or the last of the stores
+}
+
+// run is accesses from one base that nothing in between keeps from being made together.
+type run struct {
+	members []*ir.Value // in program order
+}
+
+// maxOpenRuns bounds the work for each instruction.
+const maxOpenRuns = 32
+
+type joiner struct {
+	origins   *Origins
+	live      []bool
+	unaliased bool
+	vectors   map[*ir.Value]*vector
+}
+
+// joinAccesses makes single wide loads and stores of adjacent ones. Loads move up, even past a check:
+// an aligned block lies in one allocation if any part of it does. Stores move down.
+func joinAccesses(f *ir.Func, unaliased bool) *ir.Func {
+	j := joiner{origins: FindOrigins(f), live: f.Live(), unaliased: unaliased, vectors: map[*ir.Value]*vector{}}
+	if j.region(f.Body); len(j.vectors) == 0 {
+		return f
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) bool {
+		vec := j.vectors[v]
+		if vec != nil && vec.at == v {
+			base, offset := vec.members[0].Args[0].Address()
+			if p := r.Field(r.Map(base), offset); v.Op == ir.Load {
+				loadVector(r, p, vec.members)
+			} else {
+				storeVector(r, p, vec.members)
+			}
+		}
+		return vec != nil
+	})
+}
+
+func offsetOf(access *ir.Value) int64 {
+	_, offset := access.Args[0].Address()
+	return offset
+}
+
+func baseOf(access *ir.Value) *ir.Value {
+	base, _ := access.Args[0].Address()
+	return base
+}
+
+func accessSize(v *ir.Value) int64 {
+	if v.Op == ir.Store {
+		return int64(v.Imm) * int64(len(v.Args)-1)
+	}
+	return int64(v.Imm)
+}
+
+func (j *joiner) mayOverlap(x, y *ir.Value) bool {
+	if (x.Flags|y.Flags)&ir.ReadOnly != 0 {
+		return false
+	}
+	if baseOf(x) == baseOf(y) {
+		return offsetOf(x) < offsetOf(y)+accessSize(y) && offsetOf(y) < offsetOf(x)+accessSize(x)
+	}
+	if j.origins.Space(x.Args[0])&j.origins.Space(y.Args[0]) == 0 {
+		return false
+	}
+	p, q := x.Args[0].Object(), y.Args[0].Object()
+	return !j.unaliased || p.Op != ir.Arg || q.Op != ir.Arg || p == q
+}
+
+// blocks reports whether v keeps the members of a run from being made together with one that follows v.
+func (j *joiner) blocks(v *ir.Value, r *run) bool {
+	first := r.members[0]
+	if first.Flags&ir.ReadOnly != 0 {
+		return false
+	}
+	return ir.Region{v}.Contains(func(w *ir.Value) bool {
+		switch {
+		case w.Op == ir.Store && first.Op == ir.Load:
+			// It is the later loads that move, and where they point is not yet known.
+			return baseOf(w) == baseOf(first) || j.mayOverlap(w, first)
+		case w.Op == ir.Load || w.Op == ir.Store:
+			return first.Op == ir.Store && slices.ContainsFunc(r.members, func(m *ir.Value) bool { return j.mayOverlap(w, m) })
+		case w.Op == ir.Exit, w.Op == ir.Break && w.Target.ID < v.ID:
+			return first.Op == ir.Store
+		}
+		return w.Op.HasEffect()
+	})
+}
+
+func (j *joiner) joinable(v *ir.Value) bool {
+	if v.Op != ir.Load && v.Op != ir.Store || len(v.Args) > 2 || v.Type == ir.Ptr || v.Op == ir.Store && v.Args[1].Type == ir.Ptr {
+		return false
+	}
+	space := j.origins.Space(v.Args[0])
+	return (space == Global || space == Shared) && baseOf(v).Alignment() > int64(v.Imm)
+}
+
+func (j *joiner) region(body ir.Region) {
+	var open []*run
+	for _, v := range body {
+		if !j.live[v.ID] || v.Op.IsPure() {
+			continue
+		}
+		j.region(v.Body)
+		j.region(v.Else)
+		open = slices.DeleteFunc(open, func(r *run) bool {
+			ends := j.blocks(v, r) || len(open) > maxOpenRuns && r == open[0]
+			if ends {
+				j.divide(r)
+			}
+			return ends
+		})
+		if !j.joinable(v) {
+			continue
+		}
+		i := slices.IndexFunc(open, func(r *run) bool {
+			m := r.members[0]
+			return m.Op == v.Op && m.Imm == v.Imm && m.Flags == v.Flags && baseOf(m) == baseOf(v)
+		})
+		if i < 0 {
+			i, open = len(open), append(open, &run{})
+		}
+		open[i].members = append(open[i].members, v)
+	}
+	for _, r := range open {
+		j.divide(r)
+	}
+}
+
+// divide cuts a run into vectors, the widest first.
+func (j *joiner) divide(r *run) {
+	size, byOffset := int64(r.members[0].Imm), map[int64]*ir.Value{}
+	for _, v := range slices.Backward(r.members) {
+		byOffset[offsetOf(v)] = v
+	}
+	for width := min(ir.VectorSize, baseOf(r.members[0]).Alignment()); width > size; width /= 2 {
+		for _, v := range r.members {
+			vec := &vector{at: v}
+			for offset := offsetOf(v) &^ (width - 1); int64(len(vec.members))*size < width; offset += size {
+				m := byOffset[offset]
+				if m == nil || j.vectors[m] != nil {
+					break
+				}
+				if vec.members = append(vec.members, m); len(vec.members) == 1 || m.ID < vec.at.ID == (v.Op == ir.Load) {
+					vec.at = m
+				}
+			}
+			if int64(len(vec.members))*size == width {
+				for _, m := range vec.members {
+					j.vectors[m] = vec
+				}
+			}
+		}
+	}
+}
+
+// packing gives the size of the words in which a vector is moved, and how many members each holds.
+func packing(members []*ir.Value) (wordSize int64, each int) {
+	size := int64(members[0].Imm)
+	wordSize = max(size, min(4, size*int64(len(members))))
+	return wordSize, int(wordSize / size)
+}
+
+func loadVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) {
+	wordSize, each := packing(members)
+	first := members[0]
+	words := []*ir.Value{nil}
+	if n := len(members) / each; n == 1 {
+		words[0] = r.Load(ir.I32, wordSize, first.Flags, p)
+	} else {
+		load := r.EmitResults(ir.Load, slices.Repeat([]ir.Type{first.Type}, n), uint64(wordSize), p)
+		load.Flags, words = first.Flags, load.Results
+	}
+	for i, m := range members {
+		x := words[i/each]
+		if bits := 8 * int64(m.Imm); each > 1 {
+			x = r.OpInt(ir.And, r.OpInt(ir.ShrU, x, int64(i%each)*bits), 1<<bits-1)
+		}
+		r.Set(m, r.Convert(ir.Bitcast, m.Type, x))
+	}
+}
+
+func storeVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) {
+	wordSize, each := packing(members)
+	args := []*ir.Value{p}
+	for i, m := range members {
+		x := r.Convert(ir.Bitcast, members[0].Args[1].Type, r.Map(m.Args[1]))
+		if bits := 8 * int64(m.Imm); each > 1 {
+			x = r.OpInt(ir.Shl, r.OpInt(ir.And, x, 1<<bits-1), int64(i%each)*bits)
+		}
+		if i%each == 0 {
+			args = append(args, x)
+		} else {
+			args[len(args)-1] = r.Op(ir.Or, args[len(args)-1], x)
+		}
+	}
+	r.Emit(ir.Store, ir.Void, uint64(wordSize), args...)
+}
