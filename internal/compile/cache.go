@@ -77,11 +77,8 @@ func cacheKey(r Request) string {
 	origin := reflect.ValueOf(digest)
 	text := fmt.Sprintln(name, r.ArgSize, r.Rank, r.Group)
 	for _, fn := range append([]reflect.Value{r.Kernel}, r.Funcs...) {
-		if !fn.IsNil() {
-			typ := reflect.ValueOf(fn.Type()).Pointer() - reflect.ValueOf(origin.Type()).Pointer()
-			text += fmt.Sprint(runtime.FuncForPC(fn.Pointer()).Name(), " ", fn.Type(), " ", fn.Pointer()-origin.Pointer(), typ)
-		}
-		text += "\n"
+		typ := reflect.ValueOf(fn.Type()).Pointer() - reflect.ValueOf(origin.Type()).Pointer()
+		text += fmt.Sprintln(runtime.FuncForPC(fn.Pointer()).Name(), fn.Type(), fn.Pointer()-origin.Pointer(), typ)
 	}
 	return digest(text)
 }

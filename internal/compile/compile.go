@@ -142,15 +142,13 @@ func (p *Program) observe(pass string, f *ir.Func) {
 func (p *Program) analyze() error {
 	r := p.request
 	// The functions go first, as their signatures may name local types that the kernel is instantiated with.
-	funcs := make([]*source.Ref, len(r.Funcs))
+	funcs := make([]source.Ref, len(r.Funcs))
 	for i, fn := range r.Funcs {
-		if !fn.IsNil() {
-			ref, err := compiler.prog.Find(fn)
-			if err != nil {
-				return err
-			}
-			funcs[i] = &ref
+		ref, err := compiler.prog.Find(fn)
+		if err != nil {
+			return err
 		}
+		funcs[i] = ref
 	}
 	kernel, err := compiler.prog.Find(r.Kernel)
 	if err != nil {

@@ -130,11 +130,11 @@ func (l *launch) pack(d *Device, sig *signature, args []any) error {
 					return sig.argumentError(i, err)
 				}
 			case reflect.Func:
-				f := funcArg{typ: m.typ, offset: m.to}
-				if c := *(**closure)(from); c != nil {
-					f.closure = *c
+				c := *(**closure)(from)
+				if c == nil {
+					return sig.argumentError(i, errors.New("the function is nil"))
 				}
-				l.funcs = append(l.funcs, f)
+				l.funcs = append(l.funcs, funcArg{*c, m.typ, m.to})
 			default:
 				copy(l.Args[m.to:], unsafe.Slice((*byte)(from), m.size))
 			}

@@ -40,9 +40,6 @@ type closure struct{ code, dictionary uintptr }
 // funcValue makes a function of type t from a copy of its closure.
 func funcValue(t reflect.Type, c closure) reflect.Value {
 	p := &c
-	if c.code == 0 {
-		p = nil
-	}
 	return reflect.NewAt(t, unsafe.Pointer(&p)).Elem()
 }
 

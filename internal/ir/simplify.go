@@ -241,7 +241,7 @@ func (b *Builder) simplifyCompare(v, x, y *Value) *Value {
 	}
 	if v.Op == Eq || v.Op == Ne {
 		switch {
-		case x.Op == Symbol && y.Op == Symbol, y.Op == Const && y.Imm&x.Zero&x.Type.Mask() != 0, y.Is(0) && x.neverNil():
+		case x.Op == Symbol && y.Op == Symbol, y.Op == Const && y.Imm&x.Zero&x.Type.Mask() != 0, y.Is(0) && x.Type == Ptr && x.neverNil():
 			return b.Bool(strict)
 		case x.Type == Ptr && x.Op != Const && y.Op != Const:
 			p, pOffset := x.Address()

@@ -10,9 +10,9 @@ import (
 var goSizes = types.SizesFor("gc", "amd64")
 
 // Kernel makes the entry point that reads a launch's arguments and calls the kernel. Each function
-// among those arguments is the next of funcs, where nil stands for a nil function. The kernel's first
+// among those arguments is the next of funcs. The kernel's first
 // parameter is its kernel.Thread, which needs no bits on a device.
-func (l *Lowerer) Kernel(kernel source.Ref, funcs []*source.Ref, group [3]int) *ir.Func {
+func (l *Lowerer) Kernel(kernel source.Ref, funcs []source.Ref, group [3]int) *ir.Func {
 	name, src := RefName(kernel), l.refSource(kernel)
 	f := &function{Builder: ir.NewBuilder(name, group), l: l, name: name, src: src}
 	if src != nil {
@@ -59,7 +59,7 @@ func (f *function) reference(ref source.Ref) *symbol {
 }
 
 // argument reads the value that a launch has put at an offset, in Go's layout.
-func (f *function) argument(t types.Type, offset int64, funcs *[]*source.Ref) value {
+func (f *function) argument(t types.Type, offset int64, funcs *[]source.Ref) value {
 	s := f.shape(t)
 	if !s.pointers || s.large && !s.funcs {
 		return f.load(operand{typ: t, addr: f.Field(f.Pure(ir.ArgBlock, ir.Ptr, 0, 0), offset), stable: true})
@@ -68,10 +68,8 @@ func (f *function) argument(t types.Type, offset int64, funcs *[]*source.Ref) va
 	switch u := t.Underlying().(type) {
 	case *types.Signature:
 		ref := (*funcs)[0]
-		if *funcs = (*funcs)[1:]; ref == nil {
-			return f.zero(t)
-		}
-		return f.funcValue(f.reference(*ref))
+		*funcs = (*funcs)[1:]
+		return f.funcValue(f.reference(ref))
 	case *types.Slice:
 		p, n := f.Arg(ir.Ptr, offset), f.Length(offset+8)
 		p.Zero |= uint64(f.shape(u.Elem()).align - 1)

@@ -35,10 +35,10 @@ type Analysis struct {
 	abilities Abilities
 	origins   *Origins
 	argSize   int64
-	facts     map[claim]int       // index into Facts, or -1 for what always holds
-	shared    map[*ir.Value]place // of each Shared instruction
-	divisors  map[*ir.Value]int   // index into Derived of a division's reciprocal, before its shift
-	total     place               // the size of shared memory
+	facts     map[claim]int        // index into Facts, or -1 for what always holds
+	shared    map[*ir.Value]place  // of each Shared instruction
+	divisors  map[*ir.Value][2]int // the indices into Derived of a division's reciprocal and shift
+	total     place                // the size of shared memory
 }
 
 // claim is something that may hold of a value, or with no value of the launch.
@@ -82,7 +82,7 @@ func (in *Inliner) Analyze(f *ir.Func, argSize int64, abilities Abilities) (*Ana
 	f = in.after("hoist", hoist(f))
 	a := &Analysis{
 		in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,
-		facts: map[claim]int{}, shared: map[*ir.Value]place{}, divisors: map[*ir.Value]int{},
+		facts: map[claim]int{}, shared: map[*ir.Value]place{}, divisors: map[*ir.Value][2]int{},
 	}
 	a.findAccesses()
 	p := prover{Analysis: a, ranges: newRanges(f), wanted: map[*ir.Value][2]bool{}, index: map[interval.Ref]int{}}

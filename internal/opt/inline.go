@@ -77,6 +77,10 @@ func (in *Inliner) resolve(f *ir.Func, rank int) (*ir.Func, error) {
 		if changed {
 			continue
 		}
+		if g, ok := forward(f); ok {
+			f = in.after("forward", g)
+			continue
+		}
 		if !f.Uses(ir.Call) {
 			return f, nil
 		}

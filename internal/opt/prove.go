@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/gander-gpu/gander/internal/interval"
 	"github.com/gander-gpu/gander/internal/ir"
 )
@@ -31,8 +33,10 @@ func (p *prover) claim(kind claimKind, v *ir.Value, holds interval.Ref) {
 }
 
 func (p *prover) derive(r interval.Ref) int {
-	p.Derived = append(p.Derived, r)
-	return len(p.Derived) - 1
+	if !slices.Contains(p.Derived, r) {
+		p.Derived = append(p.Derived, r)
+	}
+	return slices.Index(p.Derived, r)
 }
 
 func (p *prover) findWanted() {
@@ -103,8 +107,7 @@ func (p *prover) integerClaims(v *ir.Value) {
 		if v.Args[1].Op != ir.Const && p.isExact(v.Args[1]) && !p.isExact(v) {
 			p.claim(byArgument, v, p.All(positive, p.small(v.Args[0]), p.small(v.Args[1]), p.Op(interval.Single, y, y)))
 			below := p.plus(y, -1)
-			p.divisors[v] = p.derive(p.Op(interval.Reciprocal, y, y))
-			p.derive(p.Op(interval.Len, below, below))
+			p.divisors[v] = [2]int{p.derive(p.Op(interval.Reciprocal, y, y)), p.derive(p.Op(interval.Len, below, below))}
 		}
 	}
 	p.claim(fits32, v, p.All(conditions...))

@@ -201,7 +201,7 @@ func (s *variant) integer(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		return r.Resize(v.Type, r.Pure(op, t, flags, v.Imm, args...))
 	}
 	i := s.divisors[v]
-	x := r.Op(ir.ShrU, r.Op(ir.MulHiU, r.OpInt(ir.Mul, args[0], 2), s.derived(r.Builder, i)), s.derived(r.Builder, i+1))
+	x := r.Op(ir.ShrU, r.Op(ir.MulHiU, r.OpInt(ir.Mul, args[0], 2), s.derived(r.Builder, i[0])), s.derived(r.Builder, i[1]))
 	if op == ir.RemU {
 		x = r.Flagged(ir.Sub, ir.Small, args[0], r.Flagged(ir.Mul, ir.Small, x, args[1]))
 	}

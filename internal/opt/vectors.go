@@ -65,12 +65,17 @@ func accessSize(v *ir.Value) int64 {
 	return int64(v.Imm)
 }
 
+// overlap reports whether two accesses from one base touch the same byte.
+func overlap(x, y *ir.Value) bool {
+	return offsetOf(x) < offsetOf(y)+accessSize(y) && offsetOf(y) < offsetOf(x)+accessSize(x)
+}
+
 func (j *joiner) mayOverlap(x, y *ir.Value) bool {
 	if (x.Flags|y.Flags)&ir.ReadOnly != 0 {
 		return false
 	}
 	if baseOf(x) == baseOf(y) {
-		return offsetOf(x) < offsetOf(y)+accessSize(y) && offsetOf(y) < offsetOf(x)+accessSize(x)
+		return overlap(x, y)
 	}
 	if j.origins.Space(x.Args[0])&j.origins.Space(y.Args[0]) == 0 {
 		return false
