@@ -73,7 +73,8 @@ type place struct {
 
 // Analyze works out the plan of a flattened kernel whose own arguments end at argSize.
 // If no device can run it, the error is an *ir.Error.
-func (in *Inliner) Analyze(f *ir.Func, argSize int64, abilities Abilities) (*Analysis, error) {
+func (in *Inliner) Analyze(kernel Flat, argSize int64, abilities Abilities) (*Analysis, error) {
+	f := kernel.Func
 	if abilities.Threads {
 		if g, ok := unroll(f, threadUnrolling); ok {
 			f = in.after("unroll", g)
@@ -81,7 +82,7 @@ func (in *Inliner) Analyze(f *ir.Func, argSize int64, abilities Abilities) (*Ana
 	}
 	f = in.after("hoist", hoist(f))
 	a := &Analysis{
-		in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,
+		Plan: Plan{Cooperative: kernel.Waits}, in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,
 		facts: map[claim]int{}, shared: map[*ir.Value]place{}, divisors: map[*ir.Value][2]int{},
 	}
 	a.findAccesses()
@@ -139,7 +140,6 @@ func (a *Analysis) findAccesses() {
 		if v.Op.Writes() {
 			a.Writes = append(a.Writes, a.arrays(v.Args[0])...)
 		}
-		a.Cooperative = a.Cooperative || v.Op.IsSync()
 	}
 	slices.Sort(a.Reads)
 	slices.Sort(a.Writes)

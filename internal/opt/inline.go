@@ -44,27 +44,34 @@ func (in *Inliner) prepare(f *ir.Func) *ir.Func {
 	return in.prepared[f]
 }
 
-// Flatten makes of a kernel's entry point one function that has no calls, for a range of the given
-// rank. If no device can run it, the error is an *ir.Error.
-func (in *Inliner) Flatten(entry *ir.Func, rank int) (*ir.Func, error) {
-	f, err := in.resolve(in.after("lower", entry), rank)
+// Flat is a kernel that has no calls.
+type Flat struct {
+	*ir.Func
+	// Waits says that its source has barriers or subgroup operations, even if no one uses their results.
+	Waits bool
+}
+
+// Flatten inlines all calls of a kernel's entry point, for a range of the given rank.
+// If no device can run it, the error is an *ir.Error.
+func (in *Inliner) Flatten(entry *ir.Func, rank int) (Flat, error) {
+	state := &inlining{Inliner: in, rank: rank}
+	f, err := state.resolve(in.after("lower", entry))
 	if err != nil {
-		return nil, err
+		return Flat{}, err
 	}
 	f = in.after("exits", exitEarly(f))
-	return f, firstRefusal(f)
+	return Flat{f, state.waits}, firstRefusal(f)
 }
 
 // resolve repeats the passes that feed each other: inlining shows variables to be local, promoting them
 // shows calls' targets and loops' bounds, and unrolling shows more of both.
-func (in *Inliner) resolve(f *ir.Func, rank int) (*ir.Func, error) {
-	state := inlining{Inliner: in, rank: rank}
-	guessed := guesses{}
+func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
+	in, guessed := s.Inliner, guesses{}
 	for first := true; ; first = false {
 		changed := false
 		if first || f.Body.Contains(isDirectCall) {
-			if f, changed = state.inline(f), true; state.err != nil {
-				return nil, state.err
+			if f, changed = ir.Rewrite(f, s.replace), true; s.err != nil {
+				return nil, s.err
 			}
 			in.after("inline", f)
 		}
@@ -95,15 +102,13 @@ type inlining struct {
 	rank      int
 	active    []*ir.Func
 	recursion *ir.Pos // of the latest call that was found to be recursive
+	waits     bool
 	err       error
-}
-
-func (s *inlining) inline(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, s.replace)
 }
 
 func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
 	padding := uint64(3 - s.rank)
+	s.waits = s.waits || v.Op.IsSync()
 	switch {
 	case v.Op == ir.GroupSize:
 		r.Set(v, r.Int(ir.I64, int64(r.Group()[v.Imm])))
@@ -194,7 +199,7 @@ func (in *Inliner) callIntrinsic(b *ir.Builder, name string, args ...*ir.Value) 
 	if in.intrinsics[name] == nil {
 		f, err := in.Intrinsic(name)
 		if err == nil {
-			f, err = in.resolve(f, 3)
+			f, err = (&inlining{Inliner: in, rank: 3}).resolve(f)
 		}
 		if err != nil {
 			panic(err)

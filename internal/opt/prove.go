@@ -97,6 +97,9 @@ func (p *prover) integerClaims(v *ir.Value) {
 			conditions = append(conditions, p.small(arg))
 		}
 	}
+	if v.Op == ir.ShrU || v.Op == ir.DivU || v.Op == ir.RemU {
+		conditions = append(conditions, p.atLeast(p.of(v.Args[0]), 0), p.atLeast(p.of(v.Args[1]), 0))
+	}
 	switch v.Op {
 	case ir.Shl, ir.Shr, ir.ShrU:
 		conditions = append(conditions, p.Op(interval.LtU, p.of(v.Args[1]), p.Int(32)))

@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+
+	"github.com/gander-gpu/gander/internal/registry"
 )
 
 // Site returns a hash of the caller's call path, which serves as the site of an operation in a
@@ -51,10 +53,7 @@ func isUserFile(file string) bool {
 		return false
 	}
 	rest, ours := strings.CutPrefix(file, roots.gander)
-	if !ours || strings.HasSuffix(rest, "_test.go") || strings.HasPrefix(rest, "internal/devicetest/") {
-		return true
-	}
-	return !strings.HasPrefix(rest, "internal/") && !strings.HasPrefix(rest, "kernel/")
+	return !ours || !registry.IsLibrary(rest)
 }
 
 // roots tells where the binary's source was when it was built.
