@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/registry"
 	"github.com/gander-gpu/gander/internal/source"
 )
 
@@ -124,15 +125,7 @@ func isLibrary(pkg *types.Package, file string) bool {
 		return true
 	}
 	rest, ours := strings.CutPrefix(pkg.Path(), modulePath+"/")
-	if !ours || strings.HasSuffix(file, "_test.go") {
-		return false
-	}
-	for _, user := range []string{"examples/", "bench", "internal/devicetest", "internal/cmd/", "internal/kernelgen"} {
-		if strings.HasPrefix(rest, user) {
-			return false
-		}
-	}
-	return true
+	return ours && registry.IsLibrary(rest+"/"+file)
 }
 
 // at makes pos the position of the instructions that follow.

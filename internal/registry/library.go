@@ -1,0 +1,16 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+)
+
+// library lists the folders of the code that Gander itself adds to kernels.
+var library = []string{"kernel/", "num/", "array/", "random/", "internal/intrinsic/", "internal/elementary/", "internal/simt/"}
+
+// IsLibrary reports whether a file, named from the root of Gander's module, holds such code.
+// A message points past it, to the user's call.
+func IsLibrary(file string) bool {
+	return !strings.HasSuffix(file, "_test.go") &&
+		slices.ContainsFunc(library, func(dir string) bool { return strings.HasPrefix(file, dir) })
+}
