@@ -18,7 +18,7 @@ var (
 )
 
 func (f *function) floatFlags() ir.Flags {
-	if f.src != nil && f.src.FastMath {
+	if f.src != nil && f.src.FastMath && f.l.replay == nil {
 		return ir.Fast
 	}
 	return 0
@@ -31,6 +31,8 @@ func (f *function) floatOp(op ir.Op, args ...*ir.Value) *ir.Value {
 // arithmetic applies a binary operator that gives a value of its left operand's type.
 func (f *function) arithmetic(op token.Token, x, y operand) value {
 	switch info := basicInfo(x.typ); {
+	case info&types.IsString != 0 && f.l.replay != nil:
+		return f.joined(x, y)[:2]
 	case info&types.IsString != 0:
 		f.refuse("cannot join strings: it allocates; pass the parts to kernel.Printf")
 	case info&types.IsComplex != 0:

@@ -7,12 +7,12 @@ import (
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
-func (f *function) builtinName(fun ast.Expr) string {
+func builtinName(info *types.Info, fun ast.Expr) string {
 	id, _ := ast.Unparen(fun).(*ast.Ident)
 	if s, ok := ast.Unparen(fun).(*ast.SelectorExpr); ok {
 		id = s.Sel
 	}
-	if b, ok := f.info().Uses[id].(*types.Builtin); ok {
+	if b, ok := info.Uses[id].(*types.Builtin); ok {
 		return b.Name()
 	}
 	return ""
@@ -25,7 +25,10 @@ func (f *function) builtin(name string, e *ast.CallExpr) value {
 		f.refuseRuntimeType(f.typeOf(e.Args[0]))
 		fallthrough
 	case "new", "append":
-		f.refuse("cannot call %s: "+allocates, name)
+		if f.l.replay == nil {
+			f.refuse("cannot call %s: "+allocates, name)
+		}
+		return f.allocating(name, e)
 	case "delete":
 		f.refuse(noMaps)
 	case "close":

@@ -10,32 +10,42 @@ import (
 	"github.com/gander-gpu/gander/internal/source"
 )
 
-// namedFunction gives the package-level function that e names, if any, with its type arguments.
-func (f *function) namedFunction(e ast.Expr) (*types.Func, []types.Type) {
+// functionName gives the identifier by which e names a package-level function, or nil.
+func functionName(info *types.Info, e ast.Expr) *ast.Ident {
 	switch e := e.(type) {
 	case *ast.ParenExpr:
-		return f.namedFunction(e.X)
+		return functionName(info, e.X)
 	case *ast.IndexExpr:
-		return f.namedFunction(e.X)
+		return functionName(info, e.X)
 	case *ast.IndexListExpr:
-		return f.namedFunction(e.X)
+		return functionName(info, e.X)
 	case *ast.SelectorExpr:
-		if f.info().Selections[e] == nil {
-			return f.namedFunction(e.Sel)
+		if info.Selections[e] == nil {
+			return functionName(info, e.Sel)
 		}
 	case *ast.Ident:
-		fn, _ := f.info().Uses[e].(*types.Func)
-		var args []types.Type
-		for arg := range f.info().Instances[e].TypeArgs.Types() {
-			args = append(args, f.sub.apply(arg))
+		if _, ok := info.Uses[e].(*types.Func); ok {
+			return e
 		}
-		return fn, args
 	}
-	return nil, nil
+	return nil
+}
+
+// namedFunction gives the package-level function that e names, if any, with its type arguments.
+func (f *function) namedFunction(e ast.Expr) (fn *types.Func, args []types.Type) {
+	id := functionName(f.info(), e)
+	for arg := range f.info().Instances[id].TypeArgs.Types() {
+		args = append(args, f.sub.apply(arg))
+	}
+	fn, _ = f.info().Uses[id].(*types.Func)
+	return fn, args
 }
 
 // declared gives the symbol of a declared function or method.
 func (f *function) declared(fn *types.Func, args []types.Type) *symbol {
+	if host := f.hostFunction(fn); host != nil {
+		return host
+	}
 	src, err := f.l.prog.Func(fn)
 	if fault := (*source.Error)(nil); errors.As(err, &fault) {
 		f.refuse("cannot call %s: %s", fn.Name(), fault.Reason)
@@ -46,7 +56,7 @@ func (f *function) declared(fn *types.Func, args []types.Type) *symbol {
 }
 
 func (f *function) call(e *ast.CallExpr) value {
-	if name := f.builtinName(e.Fun); name != "" {
+	if name := builtinName(f.info(), e.Fun); name != "" {
 		return f.builtin(name, e)
 	}
 	if f.info().TypeOf(e.Fun) == nil {
@@ -97,16 +107,20 @@ func (f *function) arguments(e *ast.CallExpr, sig *types.Signature) value {
 	if !gather {
 		return args
 	}
-	rest := sig.Params().At(fixed).Type()
-	if len(given) == fixed {
-		return append(args, f.zero(rest)...)
+	return append(args, f.gather(sig.Params().At(fixed).Type(), given[fixed:])...)
+}
+
+// gather makes a slice of type t of a call's last arguments.
+func (f *function) gather(t types.Type, given []operand) value {
+	if len(given) == 0 {
+		return f.zero(t)
 	}
-	elem := rest.Underlying().(*types.Slice).Elem()
-	var parts []part
-	for i, x := range given[fixed:] {
-		parts = append(parts, part{int64(i), f.assignable(x, elem)})
+	elem := t.Underlying().(*types.Slice).Elem()
+	parts := make([]part, len(given))
+	for i, x := range given {
+		parts[i] = part{int64(i), f.assignable(x, elem)}
 	}
-	return append(args, f.sliceOf(elem, int64(len(parts)), parts)...)
+	return f.sliceOf(elem, int64(len(parts)), parts)
 }
 
 func (f *function) scalars(list *types.Tuple) []ir.Type {

@@ -32,6 +32,8 @@ func (f *function) convert(x operand, to types.Type) value {
 	switch {
 	case types.IsInterface(to) || isUntypedNil(x.typ):
 		return f.assignable(x, to)
+	case (from^into)&types.IsString != 0 && f.l.replay != nil && holdsBytes(x.typ) && holdsBytes(to):
+		return f.joined(x)[:len(f.shape(to).leaves)]
 	case (from^into)&types.IsString != 0:
 		f.refuse("cannot convert %s to %s: it allocates; index the string, or use an array of bytes", f.typeName(x.typ), f.typeName(to))
 	case fromSlice && toArray:

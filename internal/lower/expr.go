@@ -52,7 +52,7 @@ func (f *function) callsFirst(list ...ast.Expr) {
 func (f *function) goesFirst(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.CallExpr:
-		switch f.builtinName(e.Fun) {
+		switch builtinName(f.info(), e.Fun) {
 		case "len", "cap", "real", "imag", "complex":
 			return false
 		}

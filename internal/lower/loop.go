@@ -15,13 +15,17 @@ func (f *function) loop(repeats bool, body ir.Arm) {
 		f.Block(nil, body)
 		return
 	}
-	f.inLoop(func() { f.Loop(nil, nil, body) })
+	f.rounds(nil, body)
 }
 
-func (f *function) inLoop(lower func()) {
+// rounds adds a loop of the program's own.
+func (f *function) rounds(looped []*ir.Var, body ir.Arm) {
 	f.loops++
 	f.lastPos = token.NoPos
-	lower()
+	f.Loop(looped, nil, func(done *ir.Value) {
+		f.countRound()
+		body(done)
+	})
 	f.loops--
 	f.lastPos = token.NoPos
 }
@@ -115,18 +119,16 @@ func (f *function) rangeCount(s *ast.RangeStmt, name types.Object, t types.Type,
 		reached = ir.LeU
 	}
 	i := ir.NewVar(f.Const(n.Type, 0))
-	f.inLoop(func() {
-		f.Loop([]*ir.Var{i}, nil, func(done *ir.Value) {
-			f.BreakIf(f.Op(reached, n, i.Value), done)
-			values := []operand{{typ: t, val: value{i.Value}}}
-			if element != nil && !isBlank(s.Value) {
-				x := element(i.Value)
-				values = append(values, f.held(x.typ, f.load(x)))
-			}
-			f.setIteration(s, values...)
-			f.loopBody(s.Body, name, done)
-			i.Value = f.OpInt(ir.Add, i.Value, 1)
-		})
+	f.rounds([]*ir.Var{i}, func(done *ir.Value) {
+		f.BreakIf(f.Op(reached, n, i.Value), done)
+		values := []operand{{typ: t, val: value{i.Value}}}
+		if element != nil && !isBlank(s.Value) {
+			x := element(i.Value)
+			values = append(values, f.held(x.typ, f.load(x)))
+		}
+		f.setIteration(s, values...)
+		f.loopBody(s.Body, name, done)
+		i.Value = f.OpInt(ir.Add, i.Value, 1)
 	})
 }
 
@@ -158,14 +160,12 @@ func (f *function) rangeElements(s *ast.RangeStmt, name types.Object, t types.Ty
 func (f *function) rangeString(s *ast.RangeStmt, name types.Object) {
 	x := f.ordered(s.X)
 	i := ir.NewVar(f.int(0))
-	f.inLoop(func() {
-		f.Loop([]*ir.Var{i}, nil, func(done *ir.Value) {
-			f.BreakIf(f.Op(ir.Le, x[1], i.Value), done)
-			decoded := f.callRuntime("DecodeRune", x[0], x[1], i.Value)
-			f.setIteration(s, operand{typ: types.Typ[types.Int], val: value{i.Value}}, operand{typ: types.Typ[types.Rune], val: decoded[:1]})
-			f.loopBody(s.Body, name, done)
-			i.Value = decoded[1]
-		})
+	f.rounds([]*ir.Var{i}, func(done *ir.Value) {
+		f.BreakIf(f.Op(ir.Le, x[1], i.Value), done)
+		decoded := f.callRuntime("DecodeRune", x[0], x[1], i.Value)
+		f.setIteration(s, operand{typ: types.Typ[types.Int], val: value{i.Value}}, operand{typ: types.Typ[types.Rune], val: decoded[:1]})
+		f.loopBody(s.Body, name, done)
+		i.Value = decoded[1]
 	})
 }
 

@@ -27,6 +27,8 @@ type Lowerer struct {
 	usages    map[*source.Func]usages
 	tables    map[string]*ir.Table
 	globals   map[*types.Var]*global
+	frozen    *frozenSet
+	replay    *replay // if that is what the code is for, and not a kernel
 }
 
 // New returns a Lowerer for a program.
@@ -38,6 +40,7 @@ func New(prog *source.Program) *Lowerer {
 		usages:    map[*source.Func]usages{},
 		tables:    map[string]*ir.Table{},
 		globals:   map[*types.Var]*global{},
+		frozen:    &frozenSet{prog: prog, facts: map[*types.Var]*variableFacts{}},
 	}
 }
 

@@ -34,7 +34,7 @@ func (f *function) load(x operand) value {
 	switch {
 	case x.addr == nil:
 		return x.val
-	case s.large && x.stable:
+	case s.large && (x.stable || inTable(x.addr)):
 		return value{x.addr}
 	case s.large:
 		p := f.local(x.typ)
@@ -46,6 +46,13 @@ func (f *function) load(x operand) value {
 		v[i] = f.loadLeaf(l, f.Field(x.addr, l.offset))
 	}
 	return v
+}
+
+func inTable(p *ir.Value) bool {
+	for p.Op == ir.Field || p.Op == ir.Index {
+		p = p.Args[0]
+	}
+	return p.Op == ir.Global
 }
 
 func (f *function) loadLeaf(l leaf, p *ir.Value) *ir.Value {

@@ -66,7 +66,7 @@ func (f *function) printf(e *ast.CallExpr) {
 func (f *function) panicCall(e *ast.CallExpr) {
 	arg := ast.Unparen(e.Args[0])
 	if call, ok := arg.(*ast.CallExpr); ok {
-		switch f.qualifiedName(call.Fun) {
+		switch qualifiedName(f.info(), call.Fun) {
 		case "fmt.Sprintf", "fmt.Errorf":
 			m := f.formatted(call, call.Args)
 			f.at(e.Lparen)
@@ -94,10 +94,10 @@ func (f *function) panicCall(e *ast.CallExpr) {
 }
 
 // qualifiedName gives the import path and name that e selects from a package, registered or not.
-func (f *function) qualifiedName(e ast.Expr) string {
+func qualifiedName(info *types.Info, e ast.Expr) string {
 	if s, ok := e.(*ast.SelectorExpr); ok {
 		id, _ := s.X.(*ast.Ident)
-		if pkg, ok := f.info().Uses[id].(*types.PkgName); ok {
+		if pkg, ok := info.Uses[id].(*types.PkgName); ok {
 			return pkg.Imported().Path() + "." + s.Sel.Name
 		}
 	}

@@ -187,7 +187,7 @@ func (f *function) slice(e *ast.SliceExpr) value {
 var nilDereference = &ir.Message{Format: "runtime error: invalid memory address or nil pointer dereference"}
 
 func (f *function) check(ok *ir.Value, m *ir.Message, operands ...*ir.Value) {
-	if f.src == nil || !f.src.Unchecked {
+	if f.src == nil || !f.src.Unchecked || f.l.replay != nil {
 		f.Check(ok, m, operands...)
 	}
 }

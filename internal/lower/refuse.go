@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/source"
@@ -22,6 +23,12 @@ type refused ir.Refusal
 // refuse gives up on the current statement. The text completes the sentence "kernel k ...".
 func (f *function) refuse(format string, args ...any) {
 	panic(refused(fmt.Sprintf(format, args...)))
+}
+
+// withoutAdvice cuts from a reason what it says to do instead.
+func withoutAdvice(reason string) string {
+	reason, _, _ = strings.Cut(reason, "; ")
+	return reason
 }
 
 // guarded runs lower; if that refuses, the code that it has added ends in a Refuse.

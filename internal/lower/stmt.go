@@ -9,7 +9,7 @@ import (
 )
 
 func (f *function) statement(s ast.Stmt) {
-	if s == nil || f.Dead() {
+	if s == nil || f.Dead() || f.l.replay != nil && f.l.replay.skipped[s] {
 		return
 	}
 	outer := f.stmt
@@ -162,11 +162,17 @@ func (f *function) spread(list []ast.Expr) []operand {
 			values = append(values, f.evaluated(e))
 			continue
 		}
-		rest := f.expr(e)
-		for v := range tuple.Variables() {
-			n := len(f.shape(v.Type()).scalars())
-			values, rest = append(values, f.held(v.Type(), rest[:n:n])), rest[n:]
-		}
+		values = append(values, f.split(tuple, f.expr(e))...)
+	}
+	return values
+}
+
+// split divides the scalars of a tuple among its members.
+func (f *function) split(tuple *types.Tuple, rest value) []operand {
+	var values []operand
+	for v := range tuple.Variables() {
+		n := len(f.shape(v.Type()).scalars())
+		values, rest = append(values, f.held(v.Type(), rest[:n:n])), rest[n:]
 	}
 	return values
 }

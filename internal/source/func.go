@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"go/version"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,9 @@ type Func struct {
 	// literal those of its declaration. They correspond by position to the type parameters of the
 	// declared *types.Func, but are other objects.
 	TypeParams []*types.TypeParam
+
+	Object    *types.Func // of a declared function or method, but for init
+	InitOrder int         // positive for an init function, and higher for one that runs later
 
 	FastMath, Unchecked bool // the directives of the declaration
 	SharedLoopVars      bool // the file selects a version of Go before 1.22
@@ -39,7 +43,16 @@ func (p *Program) declaredFunc(d *decl) (*Func, error) {
 	if p.checkFully(d); d.body == nil {
 		return nil, p.errorf(d.node.Pos(), "%s has no body in Go: kernels cannot call assembly or linked-in functions", d.name())
 	}
-	return p.newFunc(d, d.body, d.name(), d.body)
+	f, err := p.newFunc(d, d.body, d.name(), d.body)
+	if err != nil {
+		return nil, err
+	}
+	if d.isInit() {
+		f.InitOrder = 1 + slices.Index(d.file.pkg.decls, d)
+	} else {
+		f.Object, _ = p.Info.Defs[d.node.(*ast.FuncDecl).Name].(*types.Func)
+	}
+	return f, nil
 }
 
 // literalFunc returns a literal of the checked declaration d.

@@ -11,10 +11,10 @@ type Global struct {
 	Init  *Func // a function without parameters that returns the initialiser, or nil if there is none
 	Index int   // which result of Init is the variable's: 1 for b in "var a, b = f()"
 
+	Value ast.Expr // the initialiser itself
+
 	// Users are all functions and other initialisers of the package that mention the variable.
 	Users []*Func
-	// Inits are the init functions among Users, in the order in which they run.
-	Inits []*Func
 }
 
 // Global returns what the variable's own package does with it.
@@ -24,7 +24,7 @@ func (p *Program) Global(v *types.Var) (*Global, error) {
 		return nil, p.errorf(v.Pos(), "%s is not a package-level variable of a registered package", v.Name())
 	}
 	if by := setBy(v, home); by != "" {
-		return nil, p.errorf(v.Pos(), "variable %s may get its value from %s, which kernels cannot see; use a constant or an argument", v.Name(), by)
+		return nil, p.errorf(v.Pos(), "it may get its value from %s, which kernels cannot see", by)
 	}
 	g := &Global{}
 	spec := home.node.(*ast.ValueSpec)
@@ -37,18 +37,25 @@ func (p *Program) Global(v *types.Var) (*Global, error) {
 		if g.Init, err = p.initialiser(home, i); err != nil {
 			return nil, err
 		}
+		g.Value = spec.Values[i]
 	}
-	for _, d := range home.file.pkg.decls {
-		users, err := p.usersIn(d, v)
+	g.Users, err = p.Users(v)
+	g.Users = slices.DeleteFunc(g.Users, func(f *Func) bool { return f == g.Init })
+	return g, err
+}
+
+// Users returns the functions and initialisers of its own package that may mention a package-level
+// object. One may do so by an identifier that Info does not resolve.
+func (p *Program) Users(obj types.Object) ([]*Func, error) {
+	var all []*Func
+	for _, d := range p.decls[obj].file.pkg.decls {
+		users, err := p.usersIn(d, obj)
 		if err != nil {
 			return nil, err
 		}
-		g.Users = append(g.Users, slices.DeleteFunc(users, func(f *Func) bool { return f == g.Init })...)
-		if d.isInit() {
-			g.Inits = append(g.Inits, users...)
-		}
+		all = append(all, users...)
 	}
-	return g, nil
+	return all, nil
 }
 
 // setBy returns the means by which the toolchain may give a variable a value, or "".
@@ -72,7 +79,7 @@ func setBy(v *types.Var, d *decl) string {
 }
 
 // usersIn returns the function or initialisers of d that mention v.
-func (p *Program) usersIn(d *decl, v *types.Var) ([]*Func, error) {
+func (p *Program) usersIn(d *decl, v types.Object) ([]*Func, error) {
 	uses := func(node ast.Node) bool {
 		named := false
 		mentions(node, func(name, _ string) { named = named || name == v.Name() })

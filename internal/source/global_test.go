@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"io/fs"
+	"slices"
 	"testing"
 )
 
@@ -40,21 +41,23 @@ func TestGlobal(t *testing.T) {
 		}
 		return list
 	}
-	const unseen = ", which kernels cannot see; use a constant or an argument"
+	const unseen = ", which kernels cannot see"
 	for name, want := range map[string]string{
 		"table": "func() [2]float32 { return [2]float32{1, 2} } 0 " +
 			"[the initialiser of alias@b.go reads@b.go T.writes@b.go init@b.go init@c.go init@a_test.go] [init@b.go init@c.go init@a_test.go]",
 		"zero":    "0 [the initialiser of hook@b.go hidden@b.go] []",
 		"b":       "func() (int, bool) { return two() } 1 [] []",
 		"d":       "func() int8 { return 2 } 0 [] []",
-		"blob":    "b.go:10:8: variable blob may get its value from //go:embed" + unseen,
-		"version": "b.go:11:8: variable version may get its value from the linker's -X flag" + unseen,
-		"linked":  "b.go:12:8: variable linked may get its value from //go:linkname" + unseen,
+		"blob":    "b.go:10:8: it may get its value from //go:embed" + unseen,
+		"version": "b.go:11:8: it may get its value from the linker's -X flag" + unseen,
+		"linked":  "b.go:12:8: it may get its value from //go:linkname" + unseen,
 	} {
 		g, err := p.Global(lookup(t, p, name).(*types.Var))
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = fmt.Sprint(g.Index, names(g.Users), names(g.Inits))
+			inits := slices.DeleteFunc(slices.Clone(g.Users), func(f *Func) bool { return f.InitOrder == 0 })
+			slices.SortFunc(inits, func(a, b *Func) int { return a.InitOrder - b.InitOrder })
+			got = fmt.Sprint(g.Index, names(g.Users), names(inits))
 			if g.Init != nil {
 				got = fmt.Sprint(typeString(p.Info.TypeOf(g.Init.Lit)), " ", text(g.Init.Lit.Body), " ", got)
 				checkBody(t, p, g.Init)
