@@ -51,7 +51,9 @@ func newBuild(goos, goarch string, info *debug.BuildInfo) *build {
 		}
 	}
 	path, isTest := strings.CutSuffix(info.Path, ".test")
-	if isTest {
+	// The test of a main package has that package's build information. Only there does its code
+	// go by its import path, and not by "main".
+	if isTest || path != "main" {
 		b.tested = path
 	}
 	b.listed = path == listedPath
