@@ -76,16 +76,18 @@ func (p *printer) pointer(v *ir.Value) {
 	case ir.Field:
 		p.emit("add."+width, d, p.name(v.Args[0]), strconv.FormatInt(v.Int(), 10))
 	case ir.Index:
-		op, i := "mad.lo."+width, p.name(v.Args[1])
+		i := p.name(v.Args[1])
 		switch narrow := v.Args[1].Type == ir.I32; {
 		case width == "s32" && !narrow:
 			i = p.compute(word, "cvt.u32.u64", i)
 		case width == "s64" && narrow && v.Int() == int64(int32(v.Imm)):
-			op = "mad.wide.s32"
+			// The assembler does better with these two than with mad.wide.
+			p.emit("add.s64", d, p.name(v.Args[0]), p.compute(double, "mul.wide.s32", i, strconv.FormatInt(v.Int(), 10)))
+			return
 		case width == "s64" && narrow:
 			i = p.compute(double, "cvt.s64.s32", i)
 		}
-		p.emit(op, d, i, strconv.FormatInt(v.Int(), 10), p.name(v.Args[0]))
+		p.emit("mad.lo."+width, d, i, strconv.FormatInt(v.Int(), 10), p.name(v.Args[0]))
 	}
 }
 

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"embed"
+	"math"
+
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
+)
+
+//go:embed *.go
+var source embed.FS
+
+func init() { gander.Register(source) }
+
+// Each of the kernels up to product has a twin in peers.cu.
+
+func nothing(kernel.Thread) {}
+
+func saxpy(t kernel.Thread, a float32, x, y []float32) {
+	i := t.Index()
+	y[i] += a * x[i]
+}
+
+func escapeTime(row, column int, scale float32, limit int32) int32 {
+	cr, ci := float32(column)*scale-2, float32(row)*scale-1.5
+	var zr, zi float32
+	var n int32
+	for n < limit && zr*zr+zi*zi <= 4 {
+		zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
+		n++
+	}
+	return n
+}
+
+func mandelbrot(t kernel.Thread, scale float32, limit int32, steps []int32) {
+	row, column := t.Index2()
+	steps[t.Index()] = escapeTime(row, column, scale, limit)
+}
+
+func diffused[T num.Float](u []T, z, y, x, n int) T {
+	i := (z*n+y)*n + x
+	return u[i] + 0.1*(u[i-1]+u[i+1]+u[i-n]+u[i+n]+u[i-n*n]+u[i+n*n]-6*u[i])
+}
+
+func stencil[T num.Float](t kernel.Thread, n int, u, next []T) {
+	z, y, x := t.Index3()
+	if x < 1 || y < 1 || z < 1 || x >= n-1 || y >= n-1 || z >= n-1 {
+		return
+	}
+	next[(z*n+y)*n+x] = diffused(u, z, y, x, n)
+}
+
+// A group of 16×16 items makes a tile of 128×128 from slices 16 deep; an item makes 8×8 of it.
+const (
+	tile  = 128
+	depth = 16
+	side  = 16
+	each  = tile / side
+)
+
+func roundTwice(a, b, c float32) float32 { return a*b + c }
+
+// product multiplies n×n matrices, where n is a multiple of tile.
+func product(t kernel.Thread, mulAdd func(a, b, c float32) float32, n int, a, b, c []float32) {
+	as, bs := kernel.Shared[[tile]float32](t, depth), kernel.Shared[[tile]float32](t, depth)
+	ty, tx := t.Local2()
+	gy, gx := t.Group2()
+	var sums [each][each]float32
+	for k0 := 0; k0 < n; k0 += depth {
+		for i := range each {
+			as[tx][i*side+ty] = a[(gy*tile+i*side+ty)*n+k0+tx]
+			bs[ty][i*side+tx] = b[(k0+ty)*n+gx*tile+i*side+tx]
+		}
+		t.Barrier()
+		for k := range depth {
+			for i := range each {
+				for j := range each {
+					sums[i][j] = mulAdd(as[k][ty*each+i], bs[k][tx*each+j], sums[i][j])
+				}
+			}
+		}
+		t.Barrier()
+	}
+	for i := range each {
+		for j := range each {
+			c[(gy*tile+ty*each+i)*n+gx*tile+tx*each+j] = sums[i][j]
+		}
+	}
+}
+
+func apply[T any](t kernel.Thread, f func(T) T, x, y []T) {
+	i := t.Index()
+	y[i] = f(x[i])
+}
+
+func twice[T num.Number](x T) T { return num.Add(x, x) }
+
+// minifloat is a user's own 8-bit float, with a sign, 3 bits of exponent and 4 of fraction, and no
+// infinity or NaN. It decodes through a table.
+type minifloat struct{ bits uint8 }
+
+var minifloats = func() (values [256]float32) {
+	for i := range 128 {
+		exponent, fraction := i>>4, float64(i&15)
+		values[i] = float32(math.Ldexp(fraction+16, exponent-7))
+		if exponent == 0 {
+			values[i] = float32(fraction / 64)
+		}
+		values[i+128] = -values[i]
+	}
+	return values
+}()
+
+func toMinifloat(x float32) minifloat {
+	size, sign := min(num.Abs(x), minifloats[127]), math.Float32bits(x)>>24&0x80
+	if size < 0.25 {
+		return minifloat{uint8(sign | uint32(num.RoundToEven(size*64)))}
+	}
+	bits := math.Float32bits(size)
+	bits += 1<<18 - 1 + bits>>19&1
+	return minifloat{uint8(sign | (bits>>19 - 124<<4))}
+}
+
+func (x minifloat) add(y minifloat) minifloat {
+	return toMinifloat(minifloats[x.bits] + minifloats[y.bits])
+}
