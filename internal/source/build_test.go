@@ -22,7 +22,7 @@ func TestFileSelection(t *testing.T) {
 		},
 	})
 	ios := newBuild("ios", "arm64", &debug.BuildInfo{
-		GoVersion: "devel go1.27-0123abc Mon", Path: "a.org/p",
+		GoVersion: "devel go1.27-0123abc Mon", Path: "a.org/command",
 		Settings: []debug.BuildSetting{{Key: "GOARM64", Value: "v9.1,lse"}, {Key: "CGO_ENABLED", Value: "1"}},
 	})
 	const p, clause = "a.org/p", "package p"
