@@ -44,7 +44,10 @@ func benchmarks() []benchmark {
 		mapOf("x+x Float8E4M3", twice[num.Float8E4M3], number[num.Float8E4M3]),
 		mapOf("x+x Float8E4M3FN", twice[num.Float8E4M3FN], number[num.Float8E4M3FN]),
 		mapOf("x+x Float8E5M2", twice[num.Float8E5M2], number[num.Float8E5M2]),
-		mapOf("x+x by a user's table", func(x minifloat) minifloat { return x.add(x) }, func() minifloat { return minifloat{uint8(rand.Uint32())} }),
+		mapOf("x+x by a user's table", func(x minifloat) minifloat { return x.add(x) }, anyMinifloat),
+		sumOf("x+y Float8E4M3", num.Float8E4M3.Add, number[num.Float8E4M3]),
+		sumOf("x+y Float8E4M3FN", num.Float8E4M3FN.Add, number[num.Float8E4M3FN]),
+		sumOf("x+y by a user's table", minifloat.add, anyMinifloat),
 		mapOf("exp float32", num.Exp[float32], number[float32]),
 		mapOf("log float32", num.Log[float32], func() float32 { return 100 * rand.Float32() }),
 		mapOf("sin float32", num.Sin[float32], number[float32]),
@@ -53,6 +56,8 @@ func benchmarks() []benchmark {
 }
 
 func number[T num.Real]() T { return num.Convert[T](4 * rand.NormFloat64()) }
+
+func anyMinifloat() minifloat { return minifloat{uint8(rand.Uint32())} }
 
 // random repeats a block whose length is prime, which is far quicker than drawing every element.
 func random[T any](n int, draw func() T) []T {
@@ -151,5 +156,14 @@ func mapOf[T any](name string, f func(T) T, draw func() T) benchmark {
 	return benchmark{name, peer, 1, func(dev *gander.Device) (time.Duration, error) {
 		xs, y := random(streamed, draw), array.Zeros[T](dev, streamed)
 		return measure(dev, y, func(i int) T { return f(xs[i]) }, gander.Range(streamed), apply[T], f, array.From(dev, xs), y)
+	}}
+}
+
+func sumOf[T any](name string, f func(T, T) T, draw func() T) benchmark {
+	peer := fmt.Sprint("copy ", streamed*unsafe.Sizeof(*new(T)))
+	return benchmark{name, peer, 1.5, func(dev *gander.Device) (time.Duration, error) {
+		xs, ys, z := random(streamed, draw), random(streamed, draw), array.Zeros[T](dev, streamed)
+		want := func(i int) T { return f(xs[i], ys[i]) }
+		return measure(dev, z, want, gander.Range(streamed), combine[T], f, array.From(dev, xs), array.From(dev, ys), z)
 	}}
 }

@@ -95,6 +95,11 @@ func apply[T any](t kernel.Thread, f func(T) T, x, y []T) {
 	y[i] = f(x[i])
 }
 
+func combine[T any](t kernel.Thread, f func(T, T) T, x, y, z []T) {
+	i := t.Index()
+	z[i] = f(x[i], y[i])
+}
+
 func twice[T num.Number](x T) T { return num.Add(x, x) }
 
 // minifloat is a user's own 8-bit float, with a sign, 3 bits of exponent and 4 of fraction, and no

@@ -160,7 +160,8 @@ func TestConformCmplx(t *testing.T) {
 		for i, w := range [...]complex128{
 			cmplx.Exp(z), cmplx.Log(z), cmplx.Sqrt(z), cmplx.Pow(z, 1.5-1i), cmplx.Sin(z), cmplx.Cos(z), cmplx.Tan(z), cmplx.Sinh(z),
 			cmplx.Cosh(z), cmplx.Tanh(z), cmplx.Asin(z), cmplx.Acos(z), cmplx.Atan(z), cmplx.Asinh(z) + cmplx.Acosh(z) + cmplx.Atanh(z),
-			cmplx.Rect(cmplx.Polar(z)) + cmplx.Cot(z) + cmplx.Log10(z), complex(cmplx.Abs(z), cmplx.Phase(z)),
+			// Go's Cot loses most of its digits near zero.
+			cmplx.Rect(cmplx.Polar(z)) + cmplx.Cot(z+20i) + cmplx.Log10(z), complex(cmplx.Abs(z), cmplx.Phase(z)),
 		} {
 			r[2*i], r[2*i+1] = real(w), imag(w)
 		}

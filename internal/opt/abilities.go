@@ -13,6 +13,8 @@ type Abilities struct {
 	MaxGroups [3]int
 	// BusyItems is how many items keep a target with Threads busy. In larger ranges a thread may run several.
 	BusyItems int64
+	// LookupCost, if not zero, is how many instructions cost as much as a look-up in a small table.
+	LookupCost int
 	// Has reports whether the target has an arithmetic or atomic instruction, exactly as package ir
 	// defines it; space is that of an atomic's address. The passes can do without those in
 	// ir.Intrinsics from Min32 on, ToInt unless Fast, ToFloatU, Rem, RemU, and every atomic but

@@ -80,6 +80,9 @@ func (in *Inliner) Analyze(kernel Flat, argSize int64, abilities Abilities) (*An
 			f = in.after("unroll", g)
 		}
 	}
+	if abilities.LookupCost > 0 {
+		f = in.after("tabulate", tabulate(f, abilities.LookupCost))
+	}
 	f = in.after("hoist", hoist(f))
 	a := &Analysis{
 		Plan: Plan{Cooperative: kernel.Waits}, in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,

@@ -70,11 +70,14 @@ func (a *ranges) under(v *ir.Value, depth int) interval.Ref {
 	return r
 }
 
-func (a *ranges) define(v *ir.Value, r interval.Ref) {
+func (a *ranges) define(v *ir.Value, r interval.Ref) { a.defined[v.ID] = a.aligned(v, r) + 1 }
+
+// aligned draws in the ends of an interval of v to the multiples that v can be.
+func (a *ranges) aligned(v *ir.Value, r interval.Ref) interval.Ref {
 	if align := v.Alignment(); align > 1 && v.Type != ir.Bool && !a.exact[v.ID] {
-		r = a.Op(interval.Multiple, r, a.Int(align))
+		return a.Op(interval.Multiple, r, a.Int(align))
 	}
-	a.defined[v.ID] = r + 1
+	return r
 }
 
 // unknown is all that the known bits of a value allow.
@@ -218,7 +221,7 @@ func (a *ranges) narrow(v *ir.Value, op interval.Op, bound interval.Ref) {
 	if a.isExact(v) {
 		return
 	}
-	r := a.Op(op, a.of(v), bound)
+	r := a.aligned(v, a.Op(op, a.of(v), bound))
 	previous, had := a.narrowed[v]
 	a.conditions = append(a.conditions, condition{v: v, previous: previous, had: had})
 	a.narrowed[v] = r

@@ -40,6 +40,7 @@ func (t Target) Abilities() opt.Abilities {
 		Threads:          true,
 		MaxGroups:        [3]int{math.MaxUint16, math.MaxUint16, math.MaxInt32},
 		BusyItems:        1 << 18,
+		LookupCost:       12,
 		FlushesAtomicAdd: true,
 		Has:              t.has,
 	}
