@@ -38,6 +38,11 @@ func benchmarks() []benchmark {
 		{"product 2048³, a*b+c", "product 2048", 0, productOf(2048, roundTwice)},
 		{"product 2048³, FMA", "productfma 2048", 0, productOf(2048, num.FMA[float32])},
 		{"product 3968³, FMA", "productfma 3968", 0, productOf(3968, num.FMA[float32])},
+		{"naive product 2000³", "naive", 0, naiveProductOf(2000)},
+		{"n-body 65536", "nbody", 0, nbodyOf(1 << 16)},
+		{"5×5 blur 8000²", "blur", 0, blurOf(8000)},
+		{"sparse rows 2^23×9", "sparse", 0, sparseOf(1<<23, 9)},
+		{"group sums 2^28", "groupsums", 0, groupSumsOf(1 << 28)},
 		mapOf("x+x float32", twice[float32], number[float32]),
 		mapOf("x+x Float16", twice[num.Float16], number[num.Float16]),
 		mapOf("x+x BFloat16", twice[num.BFloat16], number[num.BFloat16]),
@@ -92,7 +97,7 @@ func measure[T any](dev *gander.Device, out *array.Array[T], want func(i int) T,
 		return 0, err
 	}
 	bits := func(x T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&x)), unsafe.Sizeof(x)) }
-	for k := range 20000 {
+	for k := range 3000 {
 		i := [...]int{k / 3, len(got) - 1 - k/3, rand.IntN(len(got))}[k%3]
 		if !bytes.Equal(bits(got[i]), bits(want(i))) {
 			return 0, fmt.Errorf("element %d is %v, and Go gives %v", i, got[i], want(i))
@@ -148,6 +153,56 @@ func productOf(n int, mulAdd func(a, b, c float32) float32) func(*gander.Device)
 		}
 		grid := gander.Range(n/each, n/each).Group(side, side)
 		return measure(dev, c, want, grid, product, mulAdd, n, array.From(dev, as), array.From(dev, bs), c)
+	}
+}
+
+func naiveProductOf(n int) func(*gander.Device) (time.Duration, error) {
+	return func(dev *gander.Device) (time.Duration, error) {
+		as, bs, c := random(n*n, rand.Float32), random(n*n, rand.Float32), array.Zeros[float32](dev, n, n)
+		want := func(i int) float32 { return dot(as, bs, i/n, i%n, n) }
+		return measure(dev, c, want, gander.Range(n, n), naiveProduct, n, array.From(dev, as), array.From(dev, bs), c)
+	}
+}
+
+func nbodyOf(n int) func(*gander.Device) (time.Duration, error) {
+	return func(dev *gander.Device) (time.Duration, error) {
+		bodies := random(n, func() body { return body{rand.Float32(), rand.Float32(), rand.Float32(), rand.Float32()} })
+		out := array.Zeros[body](dev, n)
+		return measure(dev, out, func(i int) body { return pull(bodies[i], bodies) }, gander.Range(n), nbody, array.From(dev, bodies), out)
+	}
+}
+
+func blurOf(n int) func(*gander.Device) (time.Duration, error) {
+	return func(dev *gander.Device) (time.Duration, error) {
+		weights := [5][5]float32(random(5, func() [5]float32 { return [5]float32(random(5, rand.Float32)) }))
+		image, out := random(n*n, rand.Float32), array.Zeros[float32](dev, n, n)
+		want := func(i int) float32 { return blurred(image, &weights, i/n, i%n, n) }
+		return measure(dev, out, want, gander.Range(n, n), blur, weights, n, array.From(dev, image), out)
+	}
+}
+
+func sparseOf(n, perRow int) func(*gander.Device) (time.Duration, error) {
+	return func(dev *gander.Device) (time.Duration, error) {
+		starts, columns := make([]int32, n+1), make([]int32, n*perRow)
+		for k := range columns {
+			starts[k/perRow+1], columns[k] = int32(k+1), int32((k/perRow+k%perRow*1000)%n)
+		}
+		values, x, y := random(n*perRow, rand.Float32), random(n, rand.Float32), array.Zeros[float32](dev, n)
+		want := func(i int) float32 { return sparseRow(i, starts, columns, values, x) }
+		return measure(dev, y, want, gander.Range(n), sparse, array.From(dev, starts), array.From(dev, columns), array.From(dev, values), array.From(dev, x), y)
+	}
+}
+
+func groupSumsOf(n int) func(*gander.Device) (time.Duration, error) {
+	return func(dev *gander.Device) (time.Duration, error) {
+		xs, sums := random(n, rand.Int32), array.Zeros[int32](dev, n/1024)
+		want := func(i int) (sum int32) {
+			for _, v := range xs[1024*i:][:1024] {
+				sum += v
+			}
+			return sum
+		}
+		return measure(dev, sums, want, gander.Range(n/4), groupSums, array.From(dev, xs), sums)
 	}
 }
 

@@ -14,7 +14,7 @@ var source embed.FS
 
 func init() { gander.Register(source) }
 
-// Each of the kernels up to product has a twin in peers.cu.
+// Each of the kernels up to groupSums has a twin in peers.cu.
 
 func nothing(kernel.Thread) {}
 
@@ -87,6 +87,70 @@ func product(t kernel.Thread, mulAdd func(a, b, c float32) float32, n int, a, b,
 		for j := range each {
 			c[(gy*tile+ty*each+i)*n+gx*tile+tx*each+j] = sums[i][j]
 		}
+	}
+}
+
+func dot(a, b []float32, row, column, n int) (sum float32) {
+	for k := range n {
+		sum += a[row*n+k] * b[k*n+column]
+	}
+	return sum
+}
+
+func naiveProduct(t kernel.Thread, n int, a, b, c []float32) {
+	row, column := t.Index2()
+	c[row*n+column] = dot(a, b, row, column, n)
+}
+
+type body struct{ x, y, z, mass float32 }
+
+func pull(on body, bodies []body) (a body) {
+	for _, b := range bodies {
+		dx, dy, dz := b.x-on.x, b.y-on.y, b.z-on.z
+		d2 := dx*dx + dy*dy + dz*dz + 0.01
+		s := b.mass / (d2 * num.Sqrt(d2))
+		a.x, a.y, a.z = a.x+dx*s, a.y+dy*s, a.z+dz*s
+	}
+	return a
+}
+
+func nbody(t kernel.Thread, bodies, accelerations []body) {
+	accelerations[t.Index()] = pull(bodies[t.Index()], bodies)
+}
+
+func blurred(image []float32, weights *[5][5]float32, y, x, n int) (sum float32) {
+	for dy := range 5 {
+		for dx := range 5 {
+			sum += weights[dy][dx] * image[min(max(y+dy-2, 0), n-1)*n+min(max(x+dx-2, 0), n-1)]
+		}
+	}
+	return sum
+}
+
+func blur(t kernel.Thread, weights [5][5]float32, n int, image, out []float32) {
+	y, x := t.Index2()
+	out[y*n+x] = blurred(image, &weights, y, x, n)
+}
+
+// sparseRow is a row of a sparse matrix by a vector. No check of its indices can be made before it runs.
+func sparseRow(row int, starts, columns []int32, values, x []float32) (sum float32) {
+	for k := starts[row]; k < starts[row+1]; k++ {
+		sum += values[k] * x[columns[k]]
+	}
+	return sum
+}
+
+func sparse(t kernel.Thread, starts, columns []int32, values, x, y []float32) {
+	y[t.Index()] = sparseRow(t.Index(), starts, columns, values, x)
+}
+
+func groupSums(t kernel.Thread, x, sums []int32) {
+	var sum int32
+	for _, v := range x[4*t.Index():][:4] {
+		sum += v
+	}
+	if sum = kernel.GroupReduce(t, sum, num.Add[int32]); t.Local() == 0 {
+		sums[t.Group()] = sum
 	}
 }
 

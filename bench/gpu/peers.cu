@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cub/block/block_reduce.cuh>
 #include <cuda.h>
 #include <string>
 #include <vector>
@@ -68,6 +69,63 @@ __global__ void __launch_bounds__(side *side)
     for (int j = 0; j < each; j++) c[(gy * tile + ty * each + i) * n + gx * tile + tx * each + j] = sums[i][j];
 }
 
+__global__ void naiveProduct(int n, const float *__restrict__ a, const float *__restrict__ b, float *__restrict__ c) {
+  int row = blockIdx.y * blockDim.y + threadIdx.y, column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= n || column >= n) return;
+  float sum = 0;
+  for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + column];
+  c[row * n + column] = sum;
+}
+
+__global__ void nbody(int n, const float4 *__restrict__ bodies, float4 *__restrict__ accelerations) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  float4 on = bodies[i], a = {};
+  for (int j = 0; j < n; j++) {
+    float4 b = bodies[j];
+    float dx = b.x - on.x, dy = b.y - on.y, dz = b.z - on.z, d2 = dx * dx + dy * dy + dz * dz + 0.01f;
+    float s = b.w / (d2 * sqrtf(d2));
+    a.x += dx * s, a.y += dy * s, a.z += dz * s;
+  }
+  accelerations[i] = a;
+}
+
+struct Weights {
+  float w[5][5];
+};
+
+__global__ void blur(Weights weights, int n, const float *__restrict__ image, float *__restrict__ out) {
+  int y = blockIdx.y * blockDim.y + threadIdx.y, x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (y >= n || x >= n) return;
+  float sum = 0;
+  for (int dy = 0; dy < 5; dy++)
+    for (int dx = 0; dx < 5; dx++) sum += weights.w[dy][dx] * image[min(max(y + dy - 2, 0), n - 1) * n + min(max(x + dx - 2, 0), n - 1)];
+  out[y * n + x] = sum;
+}
+
+__global__ void sparse(int n, const int *__restrict__ starts, const int *__restrict__ columns, const float *__restrict__ values,
+                       const float *__restrict__ x, float *__restrict__ y) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= n) return;
+  float sum = 0;
+  for (int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
+  y[row] = sum;
+}
+
+__global__ void bands(int n, int perRow, int *starts, int *columns) {
+  int k = blockIdx.x * blockDim.x + threadIdx.x;
+  if (k <= n) starts[k] = k * perRow;
+  columns[k] = (k / perRow + k % perRow * 1000) % n;
+}
+
+__global__ void groupSums(const int4 *__restrict__ x, int *__restrict__ sums) {
+  using Reduce = cub::BlockReduce<int, 256>;
+  __shared__ Reduce::TempStorage storage;
+  int4 v = x[blockIdx.x * blockDim.x + threadIdx.x];
+  int sum = Reduce(storage).Sum(v.x + v.y + v.z + v.w);
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+}
+
 template <class T> __global__ void scramble(size_t n, T *x) {
   for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += size_t(gridDim.x) * blockDim.x)
     x[i] = T((i * 0x9E3779B97F4A7C15ull ^ i * i) >> 40) / (1 << 24);
@@ -127,6 +185,16 @@ int main() {
   measure("product 2048", [&] { product<false><<<dim3(16, 16), square, 0, stream>>>(2048, x, y, z); });
   for (int size : {2048, 3968})
     measure("productfma " + to_string(size), [&] { product<true><<<dim3(size / tile, size / tile), square, 0, stream>>>(size, x, y, z); });
+  measure("naive", [&] { naiveProduct<<<cover(2000, 1), rows, 0, stream>>>(2000, x, y, z); });
+  measure("nbody", [&] { nbody<<<256, 256, 0, stream>>>(1 << 16, (float4 *)x, (float4 *)z); });
+  Weights weights;
+  std::fill_n(&weights.w[0][0], 25, 0.3f);
+  measure("blur", [&] { blur<<<cover(8000, 1), rows, 0, stream>>>(weights, 8000, x, z); });
+  measure("groupsums", [&] { groupSums<<<n / 1024, 256, 0, stream>>>((int4 *)x, (int *)z); });
+  const int height = 1 << 23;
+  int *columns = (int *)y, *starts = columns + n / 2;
+  bands<<<height * 9 / 256, 256, 0, stream>>>(height, 9, starts, columns);
+  measure("sparse", [&] { sparse<<<height / 256, 256, 0, stream>>>(height, starts, columns, x, x + n / 2, z); });
   scramble<<<1024, 256, 0, stream>>>(1 << 24, (double *)y);
   measure("stencil64 256", [&] { stencil<<<cover(256, 256), rows, 0, stream>>>(256, (double *)y, (double *)z); });
 

@@ -14,6 +14,7 @@ type Rewriter struct {
 
 	live    []bool
 	values  []*Value
+	own     map[*Value]*Value // of a fork, which must not change values
 	results map[*Value][]*Var
 }
 
@@ -42,10 +43,19 @@ func Rewrite(f *Func, replace func(r *Rewriter, v *Value) bool) *Func {
 	return r.Finish()
 }
 
+// Fork gives a Rewriter for making another copy of some instructions, beside the one that r makes.
+// It knows the copies that r has made so far.
+func (r *Rewriter) Fork() *Rewriter {
+	return &Rewriter{Builder: r.Builder, live: r.live, values: r.values, results: r.results, own: map[*Value]*Value{}}
+}
+
 // Map gives the copy of a value.
 func (r *Rewriter) Map(v *Value) *Value {
 	if v.Op == Const {
 		return r.Const(v.Type, v.Imm)
+	}
+	if x, ok := r.own[v]; ok {
+		return x
 	}
 	return r.values[v.ID]
 }
@@ -60,7 +70,13 @@ func (r *Rewriter) MapAll(values []*Value) []*Value {
 }
 
 // Set makes to the copy of from.
-func (r *Rewriter) Set(from, to *Value) { r.values[from.ID] = to }
+func (r *Rewriter) Set(from, to *Value) {
+	if r.own != nil {
+		r.own[from] = to
+	} else {
+		r.values[from.ID] = to
+	}
+}
 
 // IsLive reports whether an instruction, parameter or result matters.
 func (r *Rewriter) IsLive(v *Value) bool { return r.live[v.ID] }
@@ -106,7 +122,7 @@ func (r *Rewriter) Copy(v *Value) {
 		r.copyConstruct(v)
 	case v.Op == Break:
 		r.SetLive(r.results[v.Target], v.Target.Results, v.Args)
-		r.Break(r.values[v.Target.ID])
+		r.Break(r.Map(v.Target))
 	case v.Op == Continue:
 		panic("ir: Continue outside its loop")
 	case v.Op == Return:

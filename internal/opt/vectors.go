@@ -90,17 +90,15 @@ func (j *joiner) blocks(v *ir.Value, r *run) bool {
 	if first.Flags&ir.ReadOnly != 0 {
 		return false
 	}
-	return ir.Region{v}.Contains(func(w *ir.Value) bool {
+	return first.Op == ir.Store && leaves(v) || ir.Region{v}.Contains(func(w *ir.Value) bool {
 		switch {
 		case w.Op == ir.Store && first.Op == ir.Load:
 			// It is the later loads that move, and where they point is not yet known.
 			return baseOf(w) == baseOf(first) || j.mayOverlap(w, first)
 		case w.Op == ir.Load || w.Op == ir.Store:
 			return first.Op == ir.Store && slices.ContainsFunc(r.members, func(m *ir.Value) bool { return j.mayOverlap(w, m) })
-		case w.Op == ir.Exit, w.Op == ir.Break && w.Target.ID < v.ID:
-			return first.Op == ir.Store
 		}
-		return w.Op.HasEffect()
+		return w.Op.HasEffect() && w.Op != ir.Exit
 	})
 }
 

@@ -58,7 +58,9 @@ var (
 
 // Constants of cuda.h.
 const (
-	errorOutOfMemory = 2
+	errorOutOfMemory    = 2
+	errorInvalidContext = 201
+	errorInvalidHandle  = 400
 
 	attributeComputeCapabilityMajor       = 75
 	attributeComputeCapabilityMinor       = 76
