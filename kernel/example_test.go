@@ -10,7 +10,7 @@ import (
 	"github.com/gander-gpu/gander/kernel"
 )
 
-//go:embed example_test.go
+//go:embed *.go
 var source embed.FS
 
 func init() { gander.Register(source) }

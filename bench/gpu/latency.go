@@ -6,49 +6,71 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/cuda"
 )
 
-// launchCost times single calls: of Launch alone, in bursts that fit the driver's queue, and with a Sync.
+// launchCost times a launch beside the bare call of the driver, from Go and from C.
 func launchCost(dev *gander.Device, peers map[string]float64) error {
-	const burst, bursts = 200, 201
-	x, y := array.Zeros[float32](dev, 256), array.Zeros[float32](dev, 256)
-	for _, c := range []struct {
-		name   string
-		launch func() error
-	}{
-		{"empty", func() error { return gander.Launch(dev, gander.Range(256), nothing) }},
-		{"saxpy", func() error { return gander.Launch(dev, gander.Range(256), saxpy, float32(x.Len()), x, y) }},
-	} {
-		err := c.launch()
-		alone, synced := make([]time.Duration, bursts), make([]time.Duration, burst*10)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		for i := range alone {
-			start := time.Now()
-			for range burst {
-				err = errors.Join(err, c.launch())
-			}
-			alone[i] = time.Since(start)
-			err = errors.Join(err, dev.Sync())
-		}
-		runtime.ReadMemStats(&after)
-		for i := range synced {
-			start := time.Now()
-			err = errors.Join(err, c.launch(), dev.Sync())
-			synced[i] = time.Since(start)
-		}
-		if err != nil {
-			return err
-		}
-		fmt.Printf("launch %s: %.2f µs (cuLaunchKernel from C: %.2f), with Sync %.2f µs (%.2f), %.3f allocations\n",
-			c.name, micros(median(alone))/burst, peers["enqueue "+c.name], micros(median(synced)), peers["launch "+c.name],
-			float64(after.Mallocs-before.Mallocs)/(burst*bursts))
+	gpu, err := cuda.Open(0)
+	if err != nil {
+		return err
 	}
-	return nil
+	bare, err := gpu.Load([]byte(".version 8.1\n.target sm_75\n.address_size 64\n.visible .entry bare(.param .b64 a) { ret; }\n"))
+	if err != nil {
+		return err
+	}
+	one := device.Launch{Group: [3]int{1, 1, 256}, Groups: [3]int{1, 1, 1}, Args: make([]byte, 8)}
+	x, y := array.Zeros[float32](dev, 256), array.Zeros[float32](dev, 256)
+	calls := []*call{
+		{name: "the driver alone", launch: func() error { return bare.Launch(&one) }, sync: gpu.Sync},
+		{name: "an empty kernel", launch: func() error { return gander.Launch(dev, gander.Range(256), nothing) }, sync: dev.Sync},
+		{name: "saxpy", launch: func() error { return gander.Launch(dev, gander.Range(256), saxpy, float32(x.Len()), x, y) }, sync: dev.Sync},
+	}
+	for range 201 { // in turn, so that all see the same state of the machine
+		for _, c := range calls {
+			err = errors.Join(err, c.sample())
+		}
+	}
+	fmt.Printf("launch of an empty kernel from C: %.2f µs, with a synchronise %.2f µs\n", peers["enqueue"], peers["launch"])
+	for _, c := range calls {
+		fmt.Printf("launch of %s: %.2f µs, with a synchronise %.2f µs, %d allocations\n", c.name, micros(median(c.alone)), micros(median(c.synced)), slices.Min(c.allocations))
+	}
+	bare.Release()
+	return errors.Join(err, gpu.Close())
+}
+
+type call struct {
+	name          string
+	launch, sync  func() error
+	alone, synced []time.Duration
+	allocations   []uint64 // of each burst
+}
+
+// sample times a burst of launches that fits the driver's queue, and then launches that are each waited for.
+func (c *call) sample() (err error) {
+	const burst = 200
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for i := 0; i < burst && err == nil; i++ {
+		err = c.launch()
+	}
+	alone := time.Since(start) / burst
+	runtime.ReadMemStats(&after)
+	c.alone, c.allocations = append(c.alone, alone), append(c.allocations, after.Mallocs-before.Mallocs)
+	err = errors.Join(err, c.sync())
+	for range 11 {
+		start := time.Now()
+		err = errors.Join(err, c.launch(), c.sync())
+		c.synced = append(c.synced, time.Since(start))
+	}
+	return err
 }
 
 // firstResults starts this program anew, with empty caches and then with the caches that this leaves.

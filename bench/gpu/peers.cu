@@ -156,14 +156,6 @@ template <class Work> void measure(std::string name, Work work, int repeats = 41
   printf("%s=%f\n", name.c_str(), times[times.size() / 2]);
 }
 
-void launchCost(std::string name, const void *kernel, void **params) {
-  cudaFunction_t f;
-  check(cudaGetFuncBySymbol(&f, kernel));
-  auto launch = [&] { check(cuLaunchKernel(f, 1, 1, 1, 256, 1, 1, 0, stream, params, nullptr)); };
-  measure("enqueue " + name, launch, 201, 200);
-  measure("launch " + name, launch, 2000);
-}
-
 int main() {
   using std::to_string;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -198,9 +190,9 @@ int main() {
   scramble<<<1024, 256, 0, stream>>>(1 << 24, (double *)y);
   measure("stencil64 256", [&] { stencil<<<cover(256, 256), rows, 0, stream>>>(256, (double *)y, (double *)z); });
 
-  int few = 256;
-  float a = 3;
-  void *params[] = {&few, &a, &x, &z};
-  launchCost("empty", (const void *)nothing, nullptr);
-  launchCost("saxpy", (const void *)saxpy, params);
+  cudaFunction_t empty;
+  check(cudaGetFuncBySymbol(&empty, (const void *)nothing));
+  auto launch = [&] { check(cuLaunchKernel(empty, 1, 1, 1, 256, 1, 1, 0, stream, nullptr, nullptr)); };
+  measure("enqueue", launch, 201, 200);
+  measure("launch", launch, 2000);
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -34,12 +35,16 @@ func Add(seed uint64, name string, function any) {
 func Main() {
 	var r run
 	workers := flag.Int("j", runtime.GOMAXPROCS(0), "test this many kernels at a time")
-	only := flag.String("only", "", "test only the kernel of this `name`, such as k17")
+	only := flag.String("only", ".*", "test only the kernels whose whole names match this `pattern`, such as k17 or k.*7")
 	flag.BoolVar(&r.verbose, "v", false, "name each kernel as it starts, to find one that crashes")
 	flag.DurationVar(&r.patience, "timeout", 2*time.Minute, "give up if one kernel takes this long")
 	flag.Parse()
 	r.devices = flag.Args()
-	r.queue = slices.DeleteFunc(subjects, func(s subject) bool { return *only != "" && s.name != *only })
+	wanted, err := regexp.Compile("^(" + *only + ")$")
+	if err != nil {
+		fatal("%v", err)
+	}
+	r.queue = slices.DeleteFunc(subjects, func(s subject) bool { return !wanted.MatchString(s.name) })
 	if len(r.devices) == 0 || len(r.queue) == 0 || *workers < 1 {
 		fatal("usage: %s [flags] DEVICE...; it needs a device, a kernel and a worker; -h lists the flags", os.Args[0])
 	}
