@@ -40,14 +40,10 @@ func (f *function) builtin(name string, e *ast.CallExpr) value {
 	case "panic":
 		f.panicCall(e)
 		return nil
-	case "Sizeof":
-		return value{f.int(goSizes.Sizeof(f.shape(f.typeOf(e.Args[0])).typ))}
-	case "Alignof":
-		return value{f.int(f.shape(f.typeOf(e.Args[0])).align)}
+	case "Sizeof", "Alignof", "Offsetof":
+		return value{f.int(f.measure(name, e.Args[0]))}
 	}
-	if f.goesFirst(e) {
-		f.callsFirst(e.Args...)
-	}
+	f.callsFirst(e.Args...)
 	args := f.spread(e.Args)
 	f.at(e.Lparen)
 	f.refuseRuntimeType(args[0].typ)
@@ -82,17 +78,12 @@ func (f *function) applyBuiltin(name string, args []operand) value {
 		s := f.elements(x)
 		f.repeat(s.length, nil, func(i *ir.Value) { f.clearMemory(s.elem, f.element(s, i).addr) })
 		return nil
-	case "Add", "Slice":
-		y := f.count(args[1])
-		n := f.convertInteger(f.shape(y.typ).leaves[0], y.val[0], leaf{typ: ir.I64, size: 8})
-		if name == "Add" {
-			return value{f.Index(x.val[0], n, 1)}
-		}
-		f.check(f.Op(ir.Le, f.int(0), n), &ir.Message{Format: "runtime error: unsafe.Slice: len out of range"})
-		return value{x.val[0], n, n}
+	case "Add":
+		return value{f.Index(x.val[0], f.widened(args[1]).Value, 1)}
+	case "Slice", "String":
+		return f.view(name, x.val[0], f.widened(args[1]).Value)
 	}
-	f.refuse("cannot call unsafe.%s; of package unsafe it may use Pointer, Sizeof, Alignof, Add, Slice and SliceData", name)
-	return nil
+	panic("lower: unknown built-in function " + name)
 }
 
 func (f *function) extreme(greatest bool, x, y operand) value {

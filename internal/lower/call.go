@@ -170,13 +170,12 @@ func (f *function) receiver(x operand, named *types.Func) (recv operand, method 
 	obj, path, _ := types.LookupFieldOrMethod(x.typ, true, named.Pkg(), named.Name())
 	method, ok := obj.(*types.Func)
 	if !ok {
-		f.refuse("cannot call %s.%s: its package is not registered; call gander.Register in that package", f.typeName(x.typ), named.Name())
+		f.refuse("cannot call %s.%s: its package is not registered; call gander.Register in that package", typeName(x.typ), named.Name())
 	}
 	x = f.follow(x, path[:len(path)-1])
-	_, isPointer := pointee(x.typ)
-	if _, wantsPointer := pointee(method.Signature().Recv().Type()); !wantsPointer {
+	if !isPointer(method.Signature().Recv().Type()) {
 		x = f.dereference(x)
-	} else if !isPointer {
+	} else if !isPointer(x.typ) {
 		x = operand{typ: types.NewPointer(x.typ), val: value{x.addr}}
 	}
 	return f.held(x.typ, f.load(x)), method

@@ -35,7 +35,7 @@ func (f *function) convert(x operand, to types.Type) value {
 	case (from^into)&types.IsString != 0 && f.l.replay != nil && holdsBytes(x.typ) && holdsBytes(to):
 		return f.joined(x)[:len(f.shape(to).leaves)]
 	case (from^into)&types.IsString != 0:
-		f.refuse("cannot convert %s to %s: it allocates; index the string, or use an array of bytes", f.typeName(x.typ), f.typeName(to))
+		f.refuse("cannot convert %s to %s: it allocates; index the string, or use an array of bytes", typeName(x.typ), typeName(to))
 	case fromSlice && toArray:
 		f.check(f.Op(ir.LeU, f.int(array.Len()), x.val[1]), shortSlice, x.val[1], f.int(array.Len()))
 		if toPointer {

@@ -52,10 +52,6 @@ func (f *function) callsFirst(list ...ast.Expr) {
 func (f *function) goesFirst(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.CallExpr:
-		switch builtinName(f.info(), e.Fun) {
-		case "len", "cap", "real", "imag", "complex":
-			return false
-		}
 		return !f.info().Types[e.Fun].IsType()
 	case *ast.BinaryExpr:
 		return e.Op == token.LAND || e.Op == token.LOR
@@ -169,7 +165,10 @@ func (f *function) compositeLit(e *ast.CompositeLit, t types.Type) value {
 		} else {
 			typ, _, _ = f.member(t, next)
 		}
-		parts = append(parts, part{next, f.assignable(f.evaluated(element), typ)})
+		v := f.assignable(f.evaluated(element), typ)
+		if s, ok := t.Underlying().(*types.Struct); !ok || s.Field(int(next)).Name() != "_" {
+			parts = append(parts, part{next, v})
+		}
 		next++
 		length = max(length, next)
 	}

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -27,16 +26,16 @@ type function struct {
 	env      *ir.Value
 	captures []capture
 	envSize  int64
-	literals int
 
 	results []*types.Var
 	targets []target
 	// escape, in the body of a range over a function, jumps to a target outside that body.
 	escape func(jump)
 
-	loops   int
-	lastPos token.Pos
-	stmt    ast.Node // being lowered
+	loops    int
+	repeated [][2]token.Pos // the stretches of source that a goto repeats
+	lastPos  token.Pos
+	stmt     ast.Node // being lowered
 }
 
 type capture struct {
@@ -114,7 +113,7 @@ func (f *function) declare(v *types.Var, val value) {
 
 func (f *function) declareZero(v *types.Var, changes bool) {
 	t := f.varType(v)
-	if !changes && (!f.shape(t).large || f.uses[v]&predeclared != 0) {
+	if !changes && !f.shape(t).large {
 		f.declare(v, f.zero(t))
 		return
 	}
@@ -187,9 +186,7 @@ func (f *function) closure(name string, sig types.Type, body func(inner *functio
 }
 
 func (f *function) funcLit(lit *ast.FuncLit) value {
-	f.literals++
-	name := fmt.Sprintf("%s.func%d", f.name, f.literals)
-	return f.closure(name, f.typeOf(lit), func(inner *function) { inner.literalBody(lit) })
+	return f.closure(f.src.LiteralName(lit), f.typeOf(lit), func(inner *function) { inner.literalBody(lit) })
 }
 
 func (f *function) symbol(s *symbol) *ir.Value { return f.Pure(ir.Symbol, ir.Ptr, 0, s.number) }

@@ -68,9 +68,26 @@ func (f *function) invoke(x value, method *types.Func, args value) value {
 		return obj != nil && types.Identical(obj.Type(), method.Type()) || x[0].Op == ir.Symbol
 	}
 	return f.dispatch(method.Name(), x, method.Signature(), args, fits, func(g *function, content operand, args []value) value {
+		g.checkWrapper(content, method)
 		recv, concrete := g.receiver(content, method)
 		return g.callMethod(recv, concrete, slices.Concat(args...))
 	})
+}
+
+// checkWrapper stops a call by way of an interface that reaches a value method through a nil pointer.
+func (f *function) checkWrapper(x operand, method *types.Func) {
+	elem, indirect := pointee(x.typ)
+	obj, path, _ := types.LookupFieldOrMethod(elem, false, method.Pkg(), method.Name())
+	named, ok := types.Unalias(elem).(*types.Named)
+	if !ok || !indirect || obj == nil || len(path) > 1 {
+		return
+	}
+	name := named.Obj().Name()
+	if named.TypeArgs().Len() > 0 {
+		name += "[...]"
+	}
+	text := fmt.Sprintf("value method %s.%s.%s called using nil *%[2]s pointer", linkName(named.Obj().Pkg()), name, method.Name())
+	f.check(f.Op(ir.Ne, f.load(x)[0], f.null()), &ir.Message{Format: text})
 }
 
 // holds tells whether the assertion x.(t) holds.
@@ -95,24 +112,41 @@ func (f *function) assertion(e *ast.TypeAssertExpr, result types.Type) value {
 		return append(f.choose(ok, func() value { return f.content(x, to) }, f.zero(to)), ok)
 	}
 	f.When(f.Op(ir.Not, ok), func() {
-		subject := f.typeName(from)
+		subject := runtimeName(from)
 		if types.IsInterface(to) {
 			subject = "interface"
 		}
 		f.When(f.Op(ir.Eq, x[0], f.null()), func() {
-			f.panicText("interface conversion: %s is nil, not %s", subject, f.typeName(to))
+			f.panicText("interface conversion: %s is nil, not %s", subject, runtimeName(to))
 		})
 		f.dispatch("assertion", x, signature(nil), nil, nil, func(g *function, content operand, _ []value) value {
 			if wanted, ok := to.Underlying().(*types.Interface); !ok {
-				g.panicText("interface conversion: %s is %s, not %s", subject, g.typeName(content.typ), g.typeName(to))
+				g.panicText("interface conversion: %s is %s, not %s%s", subject, runtimeName(content.typ), runtimeName(to), distinction(content.typ, to))
 			} else if missing, _ := types.MissingMethod(content.typ, wanted, true); missing != nil {
-				g.panicText("interface conversion: %s is not %s: missing method %s", g.typeName(content.typ), g.typeName(to), missing.Name())
+				g.panicText("interface conversion: %s is not %s: missing method %s", runtimeName(content.typ), runtimeName(to), missing.Name())
 			}
 			return nil
 		})
 		f.Emit(ir.Unreachable, ir.Void, 0)
 	})
 	return f.content(x, to)
+}
+
+// distinction is what Go's runtime adds to tell apart two types that it writes alike.
+func distinction(a, b types.Type) string {
+	home := func(t types.Type) *types.Package {
+		if named, ok := types.Unalias(t).(*types.Named); ok {
+			return named.Obj().Pkg()
+		}
+		return nil
+	}
+	switch {
+	case runtimeName(a) != runtimeName(b):
+		return ""
+	case home(a) != home(b):
+		return " (types from different packages)"
+	}
+	return " (types from different scopes)"
 }
 
 func (f *function) equalInterfaces(x, y value) *ir.Value {
@@ -122,7 +156,7 @@ func (f *function) equalInterfaces(x, y value) *ir.Value {
 		sig := signature([]types.Type{types.Typ[types.UnsafePointer]}, boolean)
 		return f.dispatch("equal", x, sig, y[1:], nil, func(g *function, content operand, args []value) value {
 			if !types.Comparable(content.typ) {
-				g.panicText("runtime error: comparing uncomparable type %s", g.typeName(content.typ))
+				g.panicText("runtime error: comparing uncomparable type %s", runtimeName(content.typ))
 				return value{g.Bool(false)}
 			}
 			return value{g.equal(content, operand{typ: content.typ, addr: args[0][0]})}

@@ -96,7 +96,7 @@ func (f *function) atomic(op ir.Op, l leaf, args value) value {
 func (f *function) shared(elem types.Type, n *ir.Value, reused bool) value {
 	s := f.shape(elem)
 	if s.pointers {
-		f.refuse("cannot keep a %s in shared memory: it holds addresses, which mean nothing to other items; keep indices", f.typeName(elem))
+		f.refuse("cannot keep a %s in shared memory: it holds addresses, which mean nothing to other items; keep indices", typeName(elem))
 	}
 	var key uint64
 	if reused {
@@ -108,7 +108,7 @@ func (f *function) shared(elem types.Type, n *ir.Value, reused bool) value {
 // shuffle moves a value between lanes, 32 bits at a time.
 func (f *function) shuffle(t types.Type, v value, lane *ir.Value) value {
 	if f.shape(t).pointers {
-		f.refuse("cannot shuffle a %s: it holds addresses, which mean nothing to other items; shuffle indices", f.typeName(t))
+		f.refuse("cannot shuffle a %s: it holds addresses, which mean nothing to other items; shuffle indices", typeName(t))
 	}
 	lane = f.OpInt(ir.And, f.Resize(ir.I32, lane), ir.SubgroupSize-1)
 	live := f.Emit(ir.Ballot, ir.I32, 0, f.Bool(true))

@@ -54,28 +54,63 @@ func (f *function) jump(j jump) {
 	f.escape(j)
 }
 
-// statements lowers a list of statements. If gotos lead into it, it becomes nested blocks, one ending
-// at each label, inside a loop that a backward goto repeats after naming the block to leave.
-func (f *function) statements(list []ast.Stmt) {
-	labels, backward := f.gotoLabels(list)
-	if len(labels) == 0 {
-		f.sequence(list)
+// statements lowers a list of statements.
+func (f *function) statements(list []ast.Stmt) { f.scopes(list, 0, f.gotoLabels(list)) }
+
+// scopes lowers list[from:], which holds the labels. No goto jumps forward over a declaration, so what
+// follows one is a list of its own, nested in the last of the statements before it.
+func (f *function) scopes(list []ast.Stmt, from int, labels []gotoLabel) {
+	if len(labels) == 0 || f.Dead() {
+		f.sequence(list[from:])
 		return
 	}
-	f.predeclare(list, backward)
-	resume := f.variable(f.temporary(types.Typ[types.Int32])).addr
-	f.loop(backward, func(done *ir.Value) {
+	first, last := len(list), 0
+	for _, l := range labels {
+		first, last = min(first, l.first), max(last, l.last)
+	}
+	f.sequence(list[from:first])
+	declaration := slices.IndexFunc(list[first:last+1], func(s ast.Stmt) bool { return f.declaredBy(s) != nil })
+	if declaration < 0 {
+		f.tangle(list[:last+1], first, labels, func() {})
+		f.sequence(list[last+1:])
+		return
+	}
+	end, n := first+declaration+1, 0
+	for n < len(labels) && labels[n].index < end {
+		n++
+	}
+	f.tangle(list[:end], first, labels[:n], func() { f.scopes(list, end, labels[n:]) })
+}
+
+// tangle lowers list[from:] and then the rest. They become nested blocks, one ending at each label,
+// inside a loop that a backward goto repeats after naming the block to leave.
+func (f *function) tangle(list []ast.Stmt, from int, labels []gotoLabel, rest func()) {
+	resume, outer := f.variable(f.temporary(types.Typ[types.Int32])).addr, f.repeated
+	for _, l := range labels {
+		if l.backward.IsValid() {
+			f.repeated = append(slices.Clip(f.repeated), [2]token.Pos{l.name.Pos(), l.backward})
+		}
+	}
+	round := func(done *ir.Value) {
+		f.countRound()
 		f.Block(nil, func(again *ir.Value) {
 			outside := len(f.targets)
 			for i, l := range labels {
 				before := func() { f.Store(4, resume, f.Int(ir.I32, int64(i+1))) }
 				f.targets = append(f.targets, target{jump{token.GOTO, l.name}, again, before})
 			}
-			f.segments(list, labels, nil, f.Load(ir.I32, 4, 0, resume))
+			f.segments(list, from, labels, nil, f.Load(ir.I32, 4, 0, resume))
+			rest()
 			f.targets = f.targets[:outside]
 			f.Break(done)
 		})
-	})
+	}
+	if len(f.repeated) > len(outer) {
+		f.Loop(nil, nil, round)
+	} else {
+		f.Block(nil, round)
+	}
+	f.repeated = outer
 }
 
 func (f *function) sequence(list []ast.Stmt) {
@@ -84,66 +119,66 @@ func (f *function) sequence(list []ast.Stmt) {
 	}
 }
 
+// gotoLabel is a label that a goto names.
 type gotoLabel struct {
-	name  types.Object
-	index int // of its statement
+	name        types.Object
+	index       int       // of its statement
+	first, last int       // of the statements that have it or name it
+	backward    token.Pos // the end of the last statement that jumps back to it, if any does
 }
 
-// segments lowers list, in which ends are the blocks that end at the labels after these.
-func (f *function) segments(list []ast.Stmt, labels []gotoLabel, ends []*ir.Value, resume *ir.Value) {
+// segments lowers list[from:], in which ends are the blocks that end at the labels after these.
+func (f *function) segments(list []ast.Stmt, from int, labels []gotoLabel, ends []*ir.Value, resume *ir.Value) {
 	if len(labels) == 0 {
 		for i, end := range ends {
 			f.BreakIf(f.OpInt(ir.Eq, resume, int64(i+1)), end)
 		}
-		f.sequence(list)
+		f.sequence(list[from:])
 		return
 	}
 	last := labels[len(labels)-1]
 	f.leavable(token.GOTO, last.name, func(end *ir.Value) {
-		f.segments(list[:last.index], labels[:len(labels)-1], append([]*ir.Value{end}, ends...), resume)
+		f.segments(list[:last.index], from, labels[:len(labels)-1], append([]*ir.Value{end}, ends...), resume)
 	})
 	f.sequence(list[last.index:])
 }
 
-// gotoLabels finds the labels in list that a goto names, and whether any such goto jumps back.
-func (f *function) gotoLabels(list []ast.Stmt) (labels []gotoLabel, backward bool) {
+// gotoLabels finds the labels in list that a goto names.
+func (f *function) gotoLabels(list []ast.Stmt) (labels []gotoLabel) {
 	for i, s := range list {
 		for l, ok := s.(*ast.LabeledStmt); ok; l, ok = l.Stmt.(*ast.LabeledStmt) {
-			name, named := f.info().Defs[l.Label], false
-			for n := range ast.Preorder(&ast.BlockStmt{List: list}) {
-				if b, ok := n.(*ast.BranchStmt); ok && b.Tok == token.GOTO && f.info().Uses[b.Label] == name {
-					named, backward = true, backward || b.Pos() > l.Pos()
+			label := gotoLabel{name: f.info().Defs[l.Label], index: i, first: i, last: i}
+			for j, s := range list {
+				if f.goesTo(s, label.name) {
+					label.first, label.last = min(label.first, j), max(label.last, j)
+					if j >= i {
+						label.backward = s.End()
+					}
 				}
 			}
-			if named {
-				labels = append(labels, gotoLabel{name, i})
+			if label.first < i || label.backward.IsValid() {
+				labels = append(labels, label)
 			}
 		}
 	}
-	return labels, backward
+	return labels
 }
 
-// predeclare gives memory to the variables that list declares, whose scope the blocks would cut short.
-func (f *function) predeclare(list []ast.Stmt, repeated bool) {
-	labelled := false
-	for _, s := range list {
-		for l, ok := s.(*ast.LabeledStmt); ok; l, ok = s.(*ast.LabeledStmt) {
-			s, labelled = l.Stmt, true
-		}
-		for _, v := range f.declaredBy(s) {
-			if labelled && repeated && f.uses[v]&(addressed|captured) != 0 {
-				f.at(v.Pos())
-				f.refuse("cannot share the address of %s, which a goto declares again and again; declare it before the label", v.Name())
-			}
-			f.uses[v] |= predeclared
-			f.vars[v] = operand{typ: f.varType(v), addr: f.local(f.varType(v))}
+func (f *function) goesTo(s ast.Stmt, name types.Object) bool {
+	for n := range ast.Preorder(s) {
+		if b, ok := n.(*ast.BranchStmt); ok && b.Tok == token.GOTO && f.info().Uses[b.Label] == name {
+			return true
 		}
 	}
+	return false
 }
 
+// declaredBy lists the variables that a statement adds to the scope that it stands in.
 func (f *function) declaredBy(s ast.Stmt) []*types.Var {
 	var names []ast.Expr
 	switch s := s.(type) {
+	case *ast.LabeledStmt:
+		return f.declaredBy(s.Stmt)
 	case *ast.AssignStmt:
 		names = s.Lhs
 	case *ast.DeclStmt:

@@ -87,7 +87,7 @@ func (f *function) argument(t types.Type, offset int64, funcs *[]source.Ref) val
 			parts = append(parts, part{int64(i), f.argument(fields[i].Type(), offset+at, funcs)})
 		}
 	default:
-		f.refuse("cannot take an argument of type %s: only numbers, slices, functions, and structs and arrays of them go to a device", f.typeName(t))
+		f.refuse("cannot take an argument of type %s: only numbers, slices, functions, and structs and arrays of them go to a device", typeName(t))
 	}
 	return f.compose(t, parts)
 }

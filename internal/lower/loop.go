@@ -9,15 +9,6 @@ import (
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
-// loop repeats body until it breaks to done; unless repeats, it runs it once.
-func (f *function) loop(repeats bool, body ir.Arm) {
-	if !repeats {
-		f.Block(nil, body)
-		return
-	}
-	f.rounds(nil, body)
-}
-
 // rounds adds a loop of the program's own.
 func (f *function) rounds(looped []*ir.Var, body ir.Arm) {
 	f.loops++
@@ -42,11 +33,23 @@ func (f *function) forStmt(s *ast.ForStmt, name types.Object) {
 		return
 	}
 	renewed := f.renewedVariables(s)
-	f.loop(true, func(done *ir.Value) {
+	// The post statement acts on the next round's variables. If it could tell, it runs in that round.
+	var started []*ir.Var
+	if s.Post != nil && len(renewed) > 0 {
+		uses := findUsages(f.info(), s.Post)
+		if slices.ContainsFunc(renewed, func(v *types.Var) bool { return uses[v]&(addressed|captured) != 0 }) {
+			started = variables(value{f.Bool(false)})
+		}
+	}
+	f.rounds(started, func(done *ir.Value) {
 		outer := make([]operand, len(renewed))
 		for i, v := range renewed {
 			outer[i] = f.vars[v]
 			f.vars[v] = operand{typ: outer[i].typ, addr: f.fresh(outer[i].typ, f.load(outer[i]))}
+		}
+		if started != nil {
+			f.When(started[0].Value, func() { f.statement(s.Post) })
+			started[0].Value = f.Bool(true)
 		}
 		if s.Cond != nil {
 			f.BreakIf(f.Op(ir.Not, f.ordered(s.Cond)[0]), done)
@@ -56,7 +59,9 @@ func (f *function) forStmt(s *ast.ForStmt, name types.Object) {
 			f.store(outer[i].typ, outer[i].addr, f.load(f.vars[v]))
 			f.vars[v] = outer[i]
 		}
-		f.statement(s.Post)
+		if started == nil {
+			f.statement(s.Post)
+		}
 	})
 }
 
@@ -67,13 +72,8 @@ func (f *function) renewedVariables(s *ast.ForStmt) []*types.Var {
 	}
 	var vars []*types.Var
 	for _, v := range f.declaredBy(s.Init) {
-		if f.uses[v]&(addressed|captured) == 0 || f.uses[v]&(addressed|assigned) == 0 {
-			continue
-		}
-		vars = append(vars, v)
-		if s.Post != nil && findUsages(f.info(), s.Post)[v]&captured != 0 {
-			f.at(s.Post.Pos())
-			f.refuse("cannot capture %s in the loop's post statement; do that in its body", v.Name())
+		if f.uses[v]&(addressed|captured) != 0 && f.uses[v]&(addressed|assigned) != 0 {
+			vars = append(vars, v)
 		}
 	}
 	return vars
@@ -106,7 +106,7 @@ func (f *function) rangeStmt(s *ast.RangeStmt, name types.Object) {
 // setIteration assigns a range statement's variables.
 func (f *function) setIteration(s *ast.RangeStmt, values ...operand) {
 	f.callsFirst(s.Key, s.Value)
-	targets := []func(operand){f.destination(s.Key), f.destination(s.Value)}
+	targets := []func(operand){f.destination(s.Key, true), f.destination(s.Value, true)}
 	for i, x := range values {
 		targets[i](x)
 	}
@@ -137,8 +137,10 @@ func (f *function) rangeElements(s *ast.RangeStmt, name types.Object, t types.Ty
 	base, indirect := pointee(t)
 	array, isArray := base.Underlying().(*types.Array)
 	if isArray && isBlank(s.Value) {
-		f.callsFirst(s.X) // nothing else of it is evaluated
-		clear(f.early)
+		if f.hasCall(s.X) { // or else its length is a constant, and it is not evaluated
+			f.callsFirst(s.X)
+			f.operand(s.X)
+		}
 		f.rangeCount(s, name, integer, f.int(array.Len()), nil)
 		return
 	}
@@ -157,6 +159,18 @@ func (f *function) rangeElements(s *ast.RangeStmt, name types.Object, t types.Ty
 	})
 }
 
+func (f *function) hasCall(e ast.Expr) (found bool) {
+	ast.Inspect(e, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok && f.info().Types[call].Value != nil {
+			return false
+		} else if ok {
+			found = found || !f.info().Types[call.Fun].IsType()
+		}
+		return !isA[*ast.FuncLit](n)
+	})
+	return found
+}
+
 func (f *function) rangeString(s *ast.RangeStmt, name types.Object) {
 	x := f.ordered(s.X)
 	i := ir.NewVar(f.int(0))
@@ -169,9 +183,13 @@ func (f *function) rangeString(s *ast.RangeStmt, name types.Object) {
 	})
 }
 
-var rangeContinued = &ir.Message{
-	Format: "runtime error: range function continued iteration after function for loop body returned false",
-}
+var (
+	rangeContinued = &ir.Message{Format: "runtime error: range function continued iteration after function for loop body returned false"}
+	rangeExhausted = &ir.Message{Format: "runtime error: range function continued iteration after whole loop exit"}
+)
+
+// exhausted takes the place of the number of the pending jump once an iterator has returned.
+const exhausted = -1
 
 // rangeFunc makes the body a closure. To jump out of it, it notes which jump it means and returns
 // false; the jump is made when the iterator returns.
@@ -187,7 +205,11 @@ func (f *function) rangeFunc(s *ast.RangeStmt, name types.Object, iterator *type
 		args := g.parameters(params)
 		g.guarded(func() {
 			state := g.variable(pending).addr
-			g.check(g.OpInt(ir.Eq, g.Load(ir.I32, 4, 0, state), 0), rangeContinued)
+			before := g.Load(ir.I32, 4, 0, state)
+			g.When(g.OpInt(ir.Ne, before, 0), func() {
+				g.check(g.OpInt(ir.Ne, before, exhausted), rangeExhausted)
+				g.check(g.Bool(false), rangeContinued)
+			})
 			g.leavable(token.CONTINUE, name, func(end *ir.Value) {
 				g.escape = func(j jump) {
 					if !slices.Contains(jumps, j) {
@@ -210,6 +232,7 @@ func (f *function) rangeFunc(s *ast.RangeStmt, name types.Object, iterator *type
 		f.at(s.For)
 		f.callValue(iterator, x, body)
 		state := f.load(f.variable(pending))[0]
+		f.Store(4, f.variable(pending).addr, f.Int(ir.I32, exhausted))
 		for i, j := range jumps {
 			f.When(f.OpInt(ir.Eq, state, int64(i+1)), func() { f.jump(j) })
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/gander-gpu/gander/internal/ir"
@@ -138,8 +139,9 @@ func (f *function) at(pos token.Pos) {
 	}
 	p := f.l.prog.Fset.Position(pos)
 	f.lastPos = pos
+	repeated := slices.ContainsFunc(f.repeated, func(r [2]token.Pos) bool { return r[0] <= pos && pos < r[1] })
 	f.Pos = &ir.Pos{
 		File: p.Filename, Line: p.Line, Column: p.Column, Func: f.name,
-		InLoop: f.loops > 0, Library: isLibrary(f.src.Pkg, p.Filename),
+		InLoop: f.loops > 0 || repeated, Library: isLibrary(f.src.Pkg, p.Filename),
 	}
 }

@@ -40,16 +40,15 @@ func (m *message) add(f *function, x operand) bool {
 func (f *function) formatted(call *ast.CallExpr, list []ast.Expr) *message {
 	name := types.ExprString(call.Fun)
 	f.at(call.Pos())
-	format := f.info().Types[list[0]].Value
-	if format == nil || call.Ellipsis.IsValid() {
+	if len(list) == 0 || f.info().Types[list[0]].Value == nil || call.Ellipsis.IsValid() {
 		f.refuse("cannot call %s with a format or a list of operands that is not fixed; write them out in the call", name)
 	}
-	m := &message{Message: ir.Message{Format: constant.StringVal(format)}}
+	m := &message{Message: ir.Message{Format: constant.StringVal(f.info().Types[list[0]].Value)}}
 	f.callsFirst(list[1:]...)
 	for _, x := range f.spread(list[1:]) {
 		if !m.add(f, x) {
 			f.at(call.Pos())
-			f.refuse("cannot format a %s with %s; pass its booleans, numbers and strings one by one", f.typeName(x.typ), name)
+			f.refuse("cannot format a %s with %s; pass its booleans, numbers and strings one by one", typeName(x.typ), name)
 		}
 	}
 	return m
@@ -81,7 +80,7 @@ func (f *function) panicCall(e *ast.CallExpr) {
 	f.at(e.Lparen)
 	if isUntypedNil(x.typ) || types.IsInterface(x.typ) {
 		f.When(f.Op(ir.Eq, x.val[0], f.null()), func() {
-			f.panicText("panic called with nil argument (obsolete and should use runtime.PanicNilError)")
+			f.panicText("panic called with nil argument")
 		})
 		f.dispatch("panic", x.val, signature(nil), nil, nil, func(g *function, content operand, _ []value) value {
 			g.panicWith(content)
@@ -137,7 +136,7 @@ func (f *function) describe(m *message, x operand, exported bool) {
 		parts = maxLeaves + 1
 	}
 	if parts > maxLeaves {
-		f.refuse("cannot panic with a %s; use a string, a number, a small struct of them, or fmt.Sprintf", f.typeName(x.typ))
+		f.refuse("cannot panic with a %s; use a string, a number, a small struct of them, or fmt.Sprintf", typeName(x.typ))
 	}
 	m.Format += brackets[:1]
 	for i := range parts {

@@ -106,10 +106,10 @@ func (f *function) allocating(name string, e *ast.CallExpr) value {
 	}
 	elem := f.typeOf(e).Underlying().(*types.Slice).Elem()
 	if name == "make" {
-		length := f.bound(e.Args[1], nil).Value
+		length := f.bound(e.Args[1]).Value
 		capacity := length
 		if len(e.Args) > 2 {
-			capacity = f.bound(e.Args[2], nil).Value
+			capacity = f.bound(e.Args[2]).Value
 		}
 		return value{f.allocate(elem, capacity).start, length, capacity}
 	}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -10,14 +11,15 @@ import (
 
 // operand evaluates an expression as far as its place in memory, if it has one, so that a part of
 // it can be read or written alone.
-func (f *function) operand(e ast.Expr) operand { return f.deferred(e)() }
+func (f *function) operand(e ast.Expr) operand { return f.deferred(e, false)() }
 
-// deferred evaluates the operands of e, and gives the function that checks and follows them.
-func (f *function) deferred(e ast.Expr) func() operand {
+// deferred gives the function that checks and follows the operands of e. If ahead is set, it has read
+// them all by then, so that an assignment in between does not matter.
+func (f *function) deferred(e ast.Expr, ahead bool) func() operand {
 	var x operand
 	switch e := e.(type) {
 	case *ast.ParenExpr:
-		return f.deferred(e.X)
+		return f.deferred(e.X, ahead)
 	case *ast.Ident:
 		if v, ok := f.info().Uses[e].(*types.Var); ok {
 			f.at(e.Pos())
@@ -34,10 +36,10 @@ func (f *function) deferred(e ast.Expr) func() operand {
 		f.typeOf(e)
 		if s := f.info().Selections[e]; s == nil {
 			if _, isVar := f.info().Uses[e.Sel].(*types.Var); isVar {
-				return f.deferred(e.Sel)
+				return f.deferred(e.Sel, ahead)
 			}
 		} else if s.Kind() == types.FieldVal {
-			base := f.base(e.X)
+			base := f.base(e.X, ahead)
 			return func() operand {
 				x := base()
 				f.at(e.Sel.Pos())
@@ -46,7 +48,7 @@ func (f *function) deferred(e ast.Expr) func() operand {
 		}
 	case *ast.IndexExpr:
 		if fn, _ := f.namedFunction(e); fn == nil {
-			return f.index(e)
+			return f.index(e, ahead)
 		}
 	}
 	x = f.evaluated(e)
@@ -55,9 +57,9 @@ func (f *function) deferred(e ast.Expr) func() operand {
 
 // base is deferred for the left side of a selector or an index, which is read at once if it is a
 // pointer or a slice.
-func (f *function) base(e ast.Expr) func() operand {
+func (f *function) base(e ast.Expr, ahead bool) func() operand {
 	if !isIndirect(f.typeOf(e)) {
-		return f.deferred(e)
+		return f.deferred(e, ahead)
 	}
 	x := f.evaluated(e)
 	return func() operand { return x }
@@ -111,11 +113,16 @@ type bound struct {
 	kind reflect.Kind // how a message prints it
 }
 
-func (f *function) bound(e ast.Expr, missing *ir.Value) bound {
+// bound evaluates an index or a bound; one that is left out has no Value.
+func (f *function) bound(e ast.Expr) bound {
 	if e == nil {
-		return bound{missing, reflect.Int64}
+		return bound{kind: reflect.Int64}
 	}
-	x := f.count(f.evaluated(e))
+	return f.widened(f.evaluated(e))
+}
+
+func (f *function) widened(x operand) bound {
+	x = f.count(x)
 	b := bound{f.convertInteger(f.shape(x.typ).leaves[0], x.val[0], leaf{typ: ir.I64, size: 8}), reflect.Int64}
 	if basicInfo(x.typ)&types.IsUnsigned != 0 {
 		b.kind = reflect.Uint64
@@ -131,16 +138,22 @@ func (f *function) count(x operand) operand {
 	return operand{typ: types.Typ[types.Uint], val: value{f.Convert(ir.ToInt, ir.I64, x.val[0])}}
 }
 
-func (f *function) index(e *ast.IndexExpr) func() operand {
+func (f *function) index(e *ast.IndexExpr, ahead bool) func() operand {
 	t := f.typeOf(e.X)
 	f.at(e.Lbrack)
 	f.refuseRuntimeType(t)
-	base := f.base(e.X)
-	i := f.bound(e.Index, nil)
+	base := f.base(e.X, ahead)
+	var i bound
+	if ahead {
+		i = f.bound(e.Index)
+	}
 	return func() operand {
 		x := base()
 		f.at(e.Lbrack)
-		x = f.dereference(x)
+		if x = f.dereference(x); !ahead {
+			i = f.bound(e.Index)
+			f.at(e.Lbrack)
+		}
 		if a, ok := x.typ.Underlying().(*types.Array); ok && i.Op == ir.Const && i.Imm < uint64(a.Len()) {
 			return f.project(x, i.Int())
 		}
@@ -152,15 +165,15 @@ func (f *function) index(e *ast.IndexExpr) func() operand {
 
 func (f *function) slice(e *ast.SliceExpr) value {
 	f.callsFirst(e.X, e.Low, e.High, e.Max)
-	x := f.base(e.X)()
+	x := f.base(e.X, false)()
+	low, high, limit := f.bound(e.Low), f.bound(e.High), f.bound(e.Max)
 	f.at(e.Lbrack)
 	s := f.elements(f.dereference(x))
 	room, measure := s.capacity, "capacity"
 	if room == nil {
 		room, measure = s.length, "length"
 	}
-	low, high, limit := f.bound(e.Low, f.int(0)), f.bound(e.High, s.length), f.bound(e.Max, room)
-	f.at(e.Lbrack)
+	low.Value, high.Value, limit.Value = cmp.Or(low.Value, f.int(0)), cmp.Or(high.Value, s.length), cmp.Or(limit.Value, room)
 	const fault = "slice bounds out of range "
 	// With its upper end known to be in range, this form of low <= high folds for x[i:i+n].
 	ordered := func(low, high bound) *ir.Value {

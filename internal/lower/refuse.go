@@ -83,7 +83,7 @@ func (f *function) refuseType(s *shape) {
 	}
 	what := "this type"
 	if _, named := types.Unalias(s.typ).(*types.Named); named {
-		what = "type " + f.typeName(s.typ)
+		what = "type " + typeName(s.typ)
 	}
 	f.refuseFault(what, fault)
 }
@@ -103,15 +103,4 @@ func (f *function) refuseRuntimeType(t types.Type) {
 	case *types.Chan:
 		f.refuse(noChannels)
 	}
-}
-
-// typeName writes a type as Go's runtime does.
-func (f *function) typeName(t types.Type) string {
-	if i, ok := types.Unalias(t).(*types.Interface); ok && i.Empty() {
-		return "interface {}"
-	}
-	if b, ok := types.Unalias(t).(*types.Basic); ok {
-		return types.Typ[b.Kind()].Name()
-	}
-	return types.TypeString(types.Unalias(t), (*types.Package).Name)
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/ir"
 )
@@ -125,13 +126,19 @@ func (f *function) assign(lhs, rhs []ast.Expr) {
 	f.callsFirst(rhs...)
 	if len(lhs) == 1 {
 		x := f.evaluated(rhs[0])
-		f.destination(lhs[0])(x)
+		f.destination(lhs[0], false)(x)
 		return
+	}
+	if first := slices.IndexFunc(lhs, func(e ast.Expr) bool { return !isA[*ast.Ident](e) }); first >= 0 && len(rhs) > 1 {
+		// The Go compiler starts with the values that an assignment to memory might change.
+		for _, e := range rhs[first+1:] {
+			f.early[e] = f.expr(e)
+		}
 	}
 	values := f.spread(rhs)
 	targets := make([]func(operand), len(lhs))
 	for i, e := range lhs {
-		targets[i] = f.destination(e)
+		targets[i] = f.destination(e, true)
 	}
 	for i, x := range values {
 		targets[i](x)
@@ -139,14 +146,14 @@ func (f *function) assign(lhs, rhs []ast.Expr) {
 }
 
 // destination evaluates the operands of an assignment's target, and gives the function that assigns to it.
-func (f *function) destination(e ast.Expr) func(operand) {
+func (f *function) destination(e ast.Expr, ahead bool) func(operand) {
 	if isBlank(e) {
 		return func(operand) {}
 	}
 	if v := f.defined(e); v != nil {
 		return func(x operand) { f.declare(v, f.assignable(x, f.varType(v))) }
 	}
-	locate := f.deferred(e)
+	locate := f.deferred(e, ahead)
 	return func(x operand) {
 		place := locate()
 		f.store(place.typ, place.addr, f.assignable(x, place.typ))

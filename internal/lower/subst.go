@@ -8,8 +8,9 @@ import (
 
 // substitution replaces the type parameters of one function by its type arguments.
 type substitution struct {
-	fn   *source.Func
-	done map[types.Type]types.Type
+	fn     *source.Func
+	done   map[types.Type]types.Type
+	locals [][2]types.Type // each type that the function declares, and this instance's own version of it
 }
 
 func newSubstitution(fn *source.Func, args []types.Type) *substitution {
@@ -85,21 +86,26 @@ func (s *substitution) signature(t *types.Signature) *types.Signature {
 }
 
 func (s *substitution) named(t *types.Named) types.Type {
+	var instance types.Type = t
 	if t.TypeArgs().Len() > 0 {
 		var args []types.Type
 		for arg := range t.TypeArgs().Types() {
 			args = append(args, s.apply(arg))
 		}
-		instance, _ := types.Instantiate(nil, t.Origin(), args, false) // fails only when it validates
-		return instance
+		instance, _ = types.Instantiate(nil, t.Origin(), args, false) // fails only when it validates
 	}
 	obj := t.Obj()
 	if obj.Pkg() == nil || obj.Parent() == obj.Pkg().Scope() {
-		return t
+		return instance
 	}
 	// A type declared inside a generic function is a different type in each instance.
+	for _, known := range s.locals {
+		if types.Identical(known[0], instance) {
+			return known[1]
+		}
+	}
 	local := types.NewNamed(types.NewTypeName(obj.Pos(), obj.Pkg(), obj.Name(), nil), nil, nil)
-	s.done[t] = local
+	s.locals = append(s.locals, [2]types.Type{instance, local})
 	local.SetUnderlying(s.apply(t.Underlying()))
 	return local
 }

@@ -15,7 +15,7 @@ const (
 	assigned  usage = 1 << iota
 	addressed       // a pointer to it, or into it, may exist
 	captured        // a function literal mentions it
-	// predeclared variables have their memory before their declaration runs, as labels divide their scope.
+	// predeclared variables have their memory before their declaration runs, as all rounds of a loop share them.
 	predeclared
 )
 
@@ -55,8 +55,8 @@ func findUsages(info *types.Info, root ast.Node) usages {
 				mark(addressed, n.X)
 			}
 		case *ast.SelectorExpr:
-			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isIndirect(s.Recv()) {
-				if recv := s.Obj().(*types.Func).Signature().Recv(); recv != nil && isIndirect(recv.Type()) {
+			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isPointer(s.Recv()) {
+				if recv := s.Obj().(*types.Func).Signature().Recv(); recv != nil && isPointer(recv.Type()) {
 					mark(addressed, n.X)
 				}
 			}
@@ -73,6 +73,11 @@ func findUsages(info *types.Info, root ast.Node) usages {
 		return true
 	})
 	return found
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := pointee(t)
+	return ok
 }
 
 // isIndirect reports whether the parts of a value of type t surely lie outside it.

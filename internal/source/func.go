@@ -28,7 +28,12 @@ type Func struct {
 
 	FastMath, Unchecked bool // the directives of the declaration
 	SharedLoopVars      bool // the file selects a version of Go before 1.22
+
+	decl *decl
 }
+
+// LiteralName names a function literal in f.
+func (f *Func) LiteralName(lit *ast.FuncLit) string { return literalName(f.decl, lit) }
 
 // Func returns a declared function or method, or the generic one that obj is an instance of.
 func (p *Program) Func(obj *types.Func) (*Func, error) {
@@ -67,7 +72,7 @@ func (p *Program) newFunc(d *decl, key ast.Node, name string, lit *ast.FuncLit) 
 	}
 	goVersion := d.file.syntax.GoVersion
 	f := &Func{
-		Name: name, Pkg: d.file.pkg.types, Lit: lit, TypeParams: d.tparams,
+		Name: name, Pkg: d.file.pkg.types, Lit: lit, TypeParams: d.tparams, decl: d,
 		SharedLoopVars: goVersion != "" && version.Compare(goVersion, "go1.22") < 0,
 	}
 	if err := p.readDirectives(f, d.doc); err != nil {
