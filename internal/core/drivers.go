@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/cpu"
 	"github.com/gander-gpu/gander/internal/device/cuda"
 	"github.com/gander-gpu/gander/internal/device/plain"
 )
@@ -21,6 +22,7 @@ type driver struct {
 // drivers lists the kinds of device, the fastest first.
 var drivers = []driver{
 	{"cuda", cuda.Open},
+	{"cpu", only(cpu.Open)},
 	{"go", only(plain.Open)},
 }
 

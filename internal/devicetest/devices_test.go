@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gander-gpu/gander"
+	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice"
 )
 
@@ -22,6 +23,8 @@ var backends = []*backend{
 	{name: "interp:75", onRequest: true},
 	{name: "interp:80", onRequest: true},
 	{name: "interp:120", onRequest: true},
+	{name: "avx512", optional: true, huge: true},
+	{name: "avx2", optional: true, huge: true},
 	{name: "cuda", optional: true, huge: true},
 }
 

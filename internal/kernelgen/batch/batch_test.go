@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gander-gpu/gander/internal/device/cpu/cpusets"
 )
 
-// quickDevices are the devices that every machine has, besides the reference.
-var quickDevices = []string{"interp"}
+// quickDevices are the devices that need no GPU, besides the reference.
+var quickDevices = append([]string{"interp"}, cpusets.Available()...)
 
 func TestQuickBatch(t *testing.T) {
 	if testing.Short() {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gander-gpu/gander"
+	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // the devices "avx2" and "avx512"
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // the device "interp"
 	"github.com/gander-gpu/gander/internal/kernelgen"
 )

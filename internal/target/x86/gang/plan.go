@@ -1,0 +1,211 @@
+package gang
+
+import (
+	"math/bits"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
+)
+
+// Layout says what the units of a kernel's work are. They form a grid of three dimensions.
+type Layout int32
+
+// The layouts. Only a kernel that cannot tell its groups apart has one of the first two.
+const (
+	Rows   Layout = iota // a unit is a gang's worth of one row
+	Planes               // a unit is a gang's worth of one plane, for rows too short to fill gangs
+	Groups               // a unit is a group
+)
+
+// Plan is how a kernel's items become lanes.
+type Plan struct {
+	Layout Layout
+	Lanes  int32 // in a gang: 1, or a power of two from one vector of 4-byte lanes up to 32
+	Gangs  int32 // that take turns, each with a frame of its own; 1 unless the kernel has barriers
+	Waits  bool  // a group may wait for an earlier one, so workers should take one at a time
+}
+
+// Call is the work of one call of a scheduled function: Count units in row-major order.
+type Call struct {
+	First, Units [3]int64
+	Count        int64
+	SharedBytes  int64 // the memory must reach to the next multiple of SharedStep
+	// Both start at zero. They count the groups whose memory has been cleared and the gangs that have ended.
+	Cleared, Ended int64
+}
+
+// SharedStep is the most bytes of shared memory that are cleared at a time.
+const SharedStep = 8 * ir.SubgroupSize
+
+// Units gives the shape of the grid of units for a launch.
+func (p Plan) Units(extent, groups [3]int) [3]int64 {
+	lanes := int(p.Lanes)
+	switch p.Layout {
+	case Rows:
+		groups = [3]int{extent[0], extent[1], ceilDiv(extent[2], lanes)}
+	case Planes:
+		groups = [3]int{extent[0], 1, ceilDiv(extent[1]*extent[2], lanes)}
+	}
+	return [3]int64{int64(groups[0]), int64(groups[1]), int64(groups[2])}
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// Machine describes the vector registers.
+type Machine struct{ Registers, VectorBytes int }
+
+// largePrivate is the most private memory that an item may have and still run beside others.
+const largePrivate = 256 << 10
+
+// Plans gives the way to run a kernel, and after it one for short rows if they are likely.
+func Plans(kernel *ir.Func, m Machine) []Plan {
+	least, lanes := m.VectorBytes/4, ir.SubgroupSize
+	subgroups := kernel.Uses(ir.Ballot, ir.Shuffle)
+	grouped := subgroups || kernel.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.SharedBase, ir.Barrier)
+	switch {
+	case subgroups:
+	case takesLocks(kernel) || privateBytes(kernel) > largePrivate || grouped && kernel.GroupSize() == 1:
+		lanes = 1
+	default:
+		if row := kernel.Group[2]; grouped && row >= shortRow {
+			lanes = min(lanes, max(least, 1<<bits.Len(uint(row-1))))
+		}
+		for words := pressure(kernel); lanes > least && words*lanes/least > m.Registers; {
+			lanes /= 2
+		}
+	}
+	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1}
+	switch {
+	case grouped:
+		p.Layout, p.Waits = Groups, polls(kernel)
+		if kernel.Uses(ir.Barrier) {
+			p.Gangs = int32(tile(kernel, lanes).gangs)
+		}
+	case kernel.Group[1] > 1 && kernel.Group[2] < lanes:
+		short := p
+		short.Layout = Planes
+		return []Plan{p, short}
+	}
+	return []Plan{p}
+}
+
+// shortRow is the length below which a row of a group does not get gangs of its own.
+const shortRow = 4
+
+// tiling is how gangs cover a group.
+type tiling struct {
+	gangs  int
+	perRow int // zero if a gang is any run of consecutive items, across rows
+}
+
+func tile(kernel *ir.Func, lanes int) tiling {
+	size, row := kernel.GroupSize(), kernel.Group[2]
+	if row == size || row%lanes == 0 || row >= shortRow && !kernel.Uses(ir.Ballot, ir.Shuffle) {
+		return tiling{size / row * ceilDiv(row, lanes), ceilDiv(row, lanes)}
+	}
+	return tiling{gangs: ceilDiv(size, lanes)}
+}
+
+func ordered(v *ir.Value, ops ...ir.Op) bool {
+	for _, op := range ops {
+		if v.Op == op {
+			return v.Flags&ir.Relaxed == 0
+		}
+	}
+	return false
+}
+
+func polls(kernel *ir.Func) bool {
+	return kernel.Body.Contains(func(v *ir.Value) bool {
+		return v.Op == ir.Loop && v.Body.Contains(func(v *ir.Value) bool { return ordered(v, ir.AtomicLoad) })
+	})
+}
+
+// takesLocks reports whether the kernel may spin for a lock and release it after the loop. A lane that
+// got the lock would then wait for its neighbours to leave the loop, and they for the lock.
+func takesLocks(kernel *ir.Func) bool {
+	spun := false
+	var releases func(body ir.Region) bool
+	releases = func(body ir.Region) bool {
+		for _, v := range body {
+			if spun && ordered(v, ir.AtomicStore, ir.AtomicSwap, ir.AtomicCAS) || releases(v.Body) || releases(v.Else) {
+				return true
+			}
+			spun = spun || v.Op == ir.Loop && v.Body.Contains(func(v *ir.Value) bool { return ordered(v, ir.AtomicSwap, ir.AtomicCAS) })
+		}
+		return false
+	}
+	return releases(kernel.Body)
+}
+
+func privateBytes(kernel *ir.Func) (n uint64) {
+	for v := range kernel.Body.All() {
+		if v.Op == ir.Local {
+			n += v.Imm
+		}
+	}
+	return n
+}
+
+// pressure estimates how many 4-byte words an item keeps in vector registers at once: in its innermost
+// loops if it has any.
+func pressure(kernel *ir.Func) int {
+	lanes := opt.AnalyzeLanes(kernel, func(v *ir.Value) (opt.Variation, bool) {
+		switch v.Op {
+		case ir.Item, ir.LocalID:
+			return opt.Variation{Stride: int64(v.Imm / 2)}, true
+		case ir.LocalIndex:
+			return opt.Variation{Stride: 1}, true
+		}
+		return opt.Variation{}, false
+	})
+	live := kernel.Live()
+	words := func(v *ir.Value) int {
+		if !live[v.ID] || !lanes.Of(v).Varying || v.Type == ir.Ptr {
+			return 0
+		}
+		return int(v.Type.Size() / 4)
+	}
+	isLoop := func(v *ir.Value) bool { return v.Op == ir.Loop }
+	most := 0
+	for v := range kernel.Body.All() {
+		if isLoop(v) && !v.Body.Contains(isLoop) {
+			most = max(most, peak(v.Body, v.Params, words))
+		}
+	}
+	if most == 0 {
+		return peak(kernel.Body, nil, words)
+	}
+	return most
+}
+
+// peak is the greatest weight of the values of body, params among them, that are needed at one place.
+func peak(body ir.Region, params []*ir.Value, weight func(*ir.Value) int) int {
+	uses := map[*ir.Value]int{}
+	for v := range body.All() {
+		for _, a := range v.Args {
+			uses[a]++
+		}
+	}
+	held := map[*ir.Value]bool{}
+	now, most := 0, 0
+	hold := func(values ...*ir.Value) {
+		for _, v := range values {
+			if uses[v] > 0 {
+				held[v] = true
+				now += weight(v)
+			}
+		}
+		most = max(most, now)
+	}
+	hold(params...)
+	for v := range body.All() {
+		for _, a := range v.Args {
+			if uses[a]--; uses[a] == 0 && held[a] {
+				now -= weight(a)
+			}
+		}
+		hold(v)
+	}
+	return most
+}

@@ -1,0 +1,140 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+)
+
+// word names 4 bytes of a vector. Without a register it stands for any.
+type word struct {
+	of    asm.Reg
+	index int
+}
+
+// permute makes a vector of the given words.
+func (g *gen) permute(source func(i int) word) asm.Reg {
+	words := make([]word, g.VectorBytes/4)
+	var sources []asm.Reg
+	for i := range words {
+		if words[i] = source(i); words[i].of != 0 && !slices.Contains(sources, words[i].of) {
+			sources = append(sources, words[i].of)
+		}
+	}
+	if g.EVEX && len(sources) > 1 {
+		return g.permutePairs(words, sources)
+	}
+	var result asm.Reg
+	for _, from := range sources {
+		var taken int64
+		inPlace := true
+		for i, w := range words {
+			if w.of == from {
+				taken, inPlace = taken|1<<i, inPlace && w.index == i
+			}
+		}
+		if !inPlace {
+			from = g.binary(asm.VPERMD, g.pooled(func(i int) uint32 { return uint32(words[i].index) }), from)
+		}
+		if result != 0 {
+			from = g.vec(asm.Inst{Op: asm.VPBLENDD, A: result, B: from, Imm: taken})
+		}
+		result = from
+	}
+	return result
+}
+
+// permutePairs merges the sources two at a time, each pair into the places where its words belong.
+func (g *gen) permutePairs(words []word, sources []asm.Reg) asm.Reg {
+	for ; len(sources) > 1; sources = sources[2:] {
+		low, high := sources[0], sources[1]
+		merged := g.vec(asm.Inst{Op: asm.VPERMI2D, A: low, B: high, Tied: g.pooled(func(i int) uint32 {
+			if words[i].of == high {
+				return uint32(len(words) + words[i].index)
+			}
+			return uint32(words[i].index)
+		})})
+		for i, w := range words {
+			if w.of == low || w.of == high {
+				words[i] = word{merged, i}
+			}
+		}
+		sources = append(sources, merged)
+	}
+	return sources[0]
+}
+
+// wordOf finds word k of a lane among parts with lanes of that size.
+func (g *gen) wordOf(parts []asm.Reg, size, lane, k int) word {
+	at := lane*size + 4*k
+	return word{parts[at/g.VectorBytes], at % g.VectorBytes / 4}
+}
+
+// rearrange gives each lane the value of x in the lane that from names.
+func (g *gen) rearrange(x *value, from func(lane int) int) *value {
+	parts, size := g.parts(x), x.size()
+	return g.vector(x.typ, g.generate(size, func(part int) asm.Reg {
+		return g.permute(func(i int) word {
+			at := part*g.VectorBytes + 4*i
+			return g.wordOf(parts, size, from(at/size), at%size/4)
+		})
+	}))
+}
+
+// lookUp gives each lane the 4-byte entry of a table that its index names. The number of vectors in
+// the table is a power of two.
+func (g *gen) lookUp(t ir.Type, table []asm.Reg, index *value) *value {
+	switch {
+	case len(table) == 1:
+		return g.as(t, g.apply(asm.VPERMD, 0, index, g.splat(ir.I32, table[0])))
+	case len(table) == 2 && g.EVEX:
+		return g.vector(t, zip(func(i, _, _ asm.Reg) asm.Reg {
+			return g.vec(asm.Inst{Op: asm.VPERMI2D, Tied: i, A: table[0], B: table[1]})
+		}, g.parts(index)))
+	}
+	half := len(table) / 2
+	bit := int64(half * g.VectorBytes / 4)
+	var upper *value
+	if g.EVEX {
+		upper = g.doInt(ir.Ne, g.doInt(ir.And, index, bit), 0)
+	} else { // a blend reads only the sign of its mask
+		k, _ := log2(bit)
+		upper = g.fromMasks(4, g.parts(g.doInt(ir.Shl, index, 31-k)))
+	}
+	return g.choose(upper, g.lookUp(t, table[half:], index), g.lookUp(t, table[:half], index))
+}
+
+func (g *gen) shuffle(x, lane *value) *value {
+	const last = ir.SubgroupSize - 1
+	switch {
+	case x.shape == uniform:
+		return x
+	case lane.known != nil:
+		result := g.rearrange(x, func(i int) int { return int(lane.at(i) & last) })
+		if lane.shape == uniform {
+			return g.splat(x.typ, result.parts[0])
+		}
+		return result
+	case lane.shape == uniform:
+		return g.fromLane(x, g.aluImm(asm.ANDI, 4, g.scalar(lane), last))
+	}
+	return g.lookUp(x.typ, g.parts(x), lane)
+}
+
+// reduce combines the active lanes of an integer with an operation whose identity is given.
+func (g *gen) reduce(op ir.Op, identity, x *value) *value {
+	if g.mask != g.all {
+		x = g.choose(g.mask, x, identity)
+	}
+	parts, size := g.parts(x), x.size()
+	combine := func(a, b asm.Reg) asm.Reg { return g.integerOp(op, 0, g.splat(x.typ, a), g.splat(x.typ, b)).parts[0] }
+	for len(parts) > 1 {
+		parts = pairs(parts, combine)
+	}
+	total := parts[0]
+	for step := size / 4; step < g.VectorBytes/4; step *= 2 {
+		total = combine(total, g.permute(func(i int) word { return word{total, i ^ step} }))
+	}
+	return g.splat(x.typ, total)
+}

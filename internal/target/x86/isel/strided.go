@@ -1,0 +1,136 @@
+package isel
+
+import (
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+)
+
+// Elements a small constant apart, such as the fields of an array of structs, move as whole vectors
+// that are permuted. All lanes must be active, so that everything between the first and last is in one array.
+
+// maxStride is how many lanes' worth of memory an element may take for that to beat a gather.
+const maxStride = 8
+
+func abs(n int64) int64 { return max(n, -n) }
+
+func (g *gen) loadsStrided(size int, stride int64) bool {
+	span := abs(stride)*int64(g.width-1) + int64(size)
+	return stride%int64(min(size, 4)) == 0 && abs(stride) <= int64(maxStride*max(size, 4)) && span >= int64(g.VectorBytes)
+}
+
+func storesStrided(size int, stride int64) bool {
+	return size >= 4 && stride%4 == 0 && int64(size) <= abs(stride) && abs(stride) <= int64(maxStride*size)
+}
+
+func (g *gen) loadStrided(a access, m asm.Mem, stride int) *value {
+	size := int(a.typ.Size())
+	lanes := g.VectorBytes / size
+	last := max(0, (g.width-1)*stride) + a.size - g.VectorBytes // the highest offset at which a vector may be read
+	windows := map[int]asm.Reg{}
+	shifts := make([]uint64, g.width)
+	x := g.vector(a.typ, g.generate(size, func(part int) asm.Reg {
+		lowest := min(part*lanes*stride, ((part+1)*lanes-1)*stride)
+		return g.permute(func(i int) word {
+			lane := part*lanes + 4*i/size
+			at := lane*stride + 4*i%size
+			start := min(at-(at-lowest)%g.VectorBytes, last)
+			if windows[start] == 0 {
+				windows[start] = g.vec(asm.Inst{Op: asm.VMOVUPS, Mem: m.Plus(start)})
+			}
+			shifts[lane] = uint64((at - start) % 4 * 8)
+			return word{windows[start], (at - start) / 4}
+		})
+	}))
+	if a.size >= 4 {
+		return x
+	}
+	return g.doInt(ir.And, g.do(ir.ShrU, x, g.tabulate(ir.I32, func(lane int) uint64 { return shifts[lane] })), 1<<(8*a.size)-1)
+}
+
+// field is a value to be stored at an offset from each lane's address.
+type field struct {
+	offset int
+	value  *value
+}
+
+func (g *gen) storeStrided(m asm.Mem, stride int, fields []field) {
+	words := map[int]word{}
+	low, high := fields[0].offset, fields[0].offset
+	for _, f := range fields {
+		parts, size := g.parts(f.value), f.value.size()
+		for lane := range g.width {
+			for k := range size / 4 {
+				at := lane*stride + f.offset + 4*k
+				words[at], low, high = g.wordOf(parts, size, lane, k), min(low, at), max(high, at)
+			}
+		}
+	}
+	for start := low; start <= high; start += g.VectorBytes {
+		var present int64
+		vector := g.permute(func(i int) word {
+			w := words[start+4*i]
+			if w.of != 0 {
+				present |= 1 << i
+			}
+			return w
+		})
+		switch present {
+		case 0:
+		case 1<<(g.VectorBytes/4) - 1:
+			g.put(asm.Inst{Op: asm.VSTORE, A: vector, Mem: m.Plus(start)})
+		default:
+			mask := g.tabulate(ir.Bool, func(lane int) uint64 { return uint64(present >> lane) })
+			g.storePart(m.Plus(start), 4, g.masks(mask, 4)[0], vector)
+		}
+	}
+}
+
+// deferField holds back a strided store, so that those to the other fields of the element can join it.
+func (g *gen) deferField(v *ir.Value) bool {
+	p, size := g.value(v.Args[0]), int64(v.Imm)
+	if v.Op != ir.Store || p.shape != stepping || p.stride == size || size < 4 || size != v.Args[1].Type.Size() ||
+		p.stride%4 != 0 || abs(p.stride) < size || abs(p.stride) > 2*maxStride*8 {
+		return false
+	}
+	base, offset := v.Args[0].Address()
+	for _, other := range g.fields {
+		otherBase, otherOffset := other.Args[0].Address()
+		span := max(offset+size, otherOffset+int64(other.Imm)) - min(offset, otherOffset)
+		if otherBase != base || span > abs(p.stride) || (offset-otherOffset)%4 != 0 {
+			g.storeFields()
+			break
+		}
+	}
+	g.fields = append(g.fields, v)
+	return true
+}
+
+// storeFields emits the stores that were held back.
+func (g *gen) storeFields() {
+	stores := g.fields
+	if g.fields = nil; len(stores) == 0 {
+		return
+	}
+	first := stores[0].Args[0]
+	_, origin := first.Address()
+	fields, bytes := make([]field, len(stores)), 0
+	for i, v := range stores {
+		_, offset := v.Args[0].Address()
+		fields[i], bytes = field{int(offset - origin), g.value(v.Args[1])}, bytes+int(v.Imm)
+	}
+	stride := g.value(first).stride
+	separately := func() *value {
+		for _, v := range stores {
+			g.indexed(g.storing(v), g.stepped(g.address(v.Args[0]), stride))
+		}
+		return nil
+	}
+	if abs(stride) > int64(maxStride*bytes) {
+		separately()
+		return
+	}
+	g.ifAllActive(func() *value {
+		g.storeStrided(g.address(first), int(stride), fields)
+		return nil
+	}, separately)
+}

@@ -1,0 +1,71 @@
+package x86
+
+import (
+	"errors"
+	"math"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+	"github.com/gander-gpu/gander/internal/target/x86/gang"
+	"github.com/gander-gpu/gander/internal/target/x86/isel"
+	"github.com/gander-gpu/gander/internal/target/x86/regalloc"
+)
+
+// Target is the back end for one instruction set.
+type Target struct {
+	name string
+	isa  isel.ISA
+}
+
+// The instruction sets. Both take BMI1, BMI2, F16C, FMA, LZCNT and POPCNT for granted.
+var (
+	AVX2   = &Target{"avx2", isel.ISA{VectorBytes: 32, Registers: 16}}
+	AVX512 = &Target{"avx512", isel.ISA{VectorBytes: 64, Registers: 32, EVEX: true}} // F, BW, CD, DQ and VL
+)
+
+// Name is "avx2" or "avx512".
+func (t *Target) Name() string { return t.name }
+
+// Abilities says what the passes may leave in a kernel.
+func (t *Target) Abilities() opt.Abilities { return opt.Abilities{Has: has} }
+
+func has(v *ir.Value, _ opt.Space) bool {
+	switch v.Op {
+	case ir.Rem, ir.RemU, ir.Reverse, ir.ToFloatU, ir.F64ToF16, ir.F32ToBF16, ir.E4M3ToF32, ir.F32ToE4M3, ir.F32ToE5M2:
+		return false
+	}
+	return !v.Op.IsAtomic() || v.Imm >= 4
+}
+
+// Emit compiles a kernel to the bytes of a [Program].
+func (t *Target) Emit(kernel *ir.Func) ([]byte, error) {
+	var p Program
+	for _, plan := range gang.Plans(kernel, gang.Machine{Registers: t.isa.Registers, VectorBytes: t.isa.VectorBytes}) {
+		out := isel.Select(gang.Schedule(kernel, plan), t.isa)
+		if out.FrameBytes > math.MaxInt32/2 {
+			return nil, errors.New("the private variables of a subgroup take more than 1 GiB; pass a slice of scratch memory instead")
+		}
+		spills := regalloc.Allocate(out.Func, t.machine(out.FrameBytes))
+		code, entry := link(out)
+		p.Routines = append(p.Routines, Routine{
+			Header: Header{Plan: plan, Entry: int64(entry), FrameBytes: frameSize(out.FrameBytes + spills), CodeBytes: int64(len(code))},
+			Code:   code,
+		})
+	}
+	return p.encode()
+}
+
+func (t *Target) machine(spillsAt int) regalloc.Machine {
+	m := regalloc.Machine{VectorBytes: t.isa.VectorBytes, Spills: asm.Mem{Base: isel.FrameReg, Disp: int32(spillsAt)}}
+	m.Free[asm.General] = 1<<16 - 1
+	for _, r := range []asm.Reg{asm.RAX, asm.RDX, asm.RSP, isel.FrameReg} {
+		m.Free[asm.General] &^= 1 << r.Number()
+	}
+	m.Free[asm.Vector] = 1<<t.isa.Registers - 1
+	m.Free[asm.Opmask] = 1<<8 - 2 // as a mask, k0 means none
+	return m
+}
+
+// frameSize rounds up to an odd number of cache lines, so that the frames of a group use different sets.
+func frameSize(bytes int) int64 { return int64((bytes+63)/64|1) * 64 }
