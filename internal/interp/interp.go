@@ -180,9 +180,13 @@ func (t *thread) step(v *ir.Value) bool {
 			t.locals[v] = make([]uint64, v.Imm/8+1)
 		}
 		x = uint64(host.AddressOf(&t.locals[v][0]))
-	// As on a GPU, threads meet wherever they wait at the same kind of instruction.
+	// As on a GPU, threads meet wherever they wait at the same kind of instruction, unless it is Converged.
 	case ir.Barrier:
-		t.item.Barrier(uintptr(v.Op))
+		if v.Flags&ir.Converged != 0 {
+			t.item.Barrier(uintptr(unsafe.Pointer(v)))
+		} else {
+			t.item.Barrier(uintptr(v.Op))
+		}
 	case ir.Ballot:
 		x = uint64(t.item.Ballot(uintptr(v.Op), t.get(v.Args[0]) != 0))
 	case ir.Shuffle:

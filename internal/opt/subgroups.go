@@ -31,7 +31,9 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 	if !s.Cooperative {
 		return f
 	}
+	// Items that have gone another way may wait there, so one doubtful place puts all in doubt.
 	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
+	scattered := f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
 	doubtful := f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
 	r := ir.Rewriting(f)
 	var live *ir.Value
@@ -68,7 +70,7 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 			live = before
 			return true
 		}
-		if v.Op == ir.Barrier && group.Converged(v) && !doubtful {
+		if v.Op == ir.Barrier && !scattered && !doubtful {
 			r.Emit(ir.Barrier, ir.Void, 0).Flags = ir.Converged
 			return true
 		}
