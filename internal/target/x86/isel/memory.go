@@ -123,8 +123,8 @@ func (g *gen) stepwise(a access, m asm.Mem, stride int64) *value {
 	return general()
 }
 
-// contiguous selects an access to consecutive elements. Without EVEX, masked accesses are slow on some
-// processors, and there are none for bytes and halves, so they are kept for gangs with inactive lanes.
+// contiguous selects an access to consecutive elements. Masked ones are kept for gangs with inactive
+// lanes: on Zen 5 they stream from memory at half the speed, even with EVEX and a full mask.
 func (g *gen) contiguous(a access, m asm.Mem, general func() *value) *value {
 	whole := func() *value {
 		if a.stored == nil {
@@ -143,11 +143,8 @@ func (g *gen) contiguous(a access, m asm.Mem, general func() *value) *value {
 		g.storeMasked(m, a.size, a.stored)
 		return nil
 	}
-	switch {
-	case g.mask == g.all, a.own && a.stored == nil:
+	if a.own && a.stored == nil {
 		return whole()
-	case g.EVEX:
-		return masked()
 	}
 	return g.ifAllActive(whole, masked)
 }

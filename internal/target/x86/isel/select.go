@@ -14,8 +14,8 @@ import (
 type ISA struct {
 	VectorBytes int
 	Registers   int // vector ones
-	// EVEX stands for what AVX-512 adds: opmasks, with which any access can be masked at no cost;
-	// scatters; permutations of two vectors; and all arithmetic on 8-byte integers.
+	// EVEX stands for what AVX-512 adds: opmasks, masked accesses to bytes and halves, scatters,
+	// permutations of two vectors, and all arithmetic on 8-byte integers.
 	EVEX bool
 }
 
