@@ -22,11 +22,13 @@ var VerifyEachPass bool
 // Request is all that the code of a kernel depends on, but for the facts of a launch.
 type Request struct {
 	Kernel reflect.Value
-	// Funcs are the functions among the arguments, in the order of their addresses.
-	Funcs   []reflect.Value
-	ArgSize int64 // where the kernel's own arguments end
-	Rank    int
-	Group   [3]int
+	// Funcs are the functions among the arguments, in the order of their addresses, and then those that
+	// the Composites among the arguments call.
+	Funcs      []reflect.Value
+	Composites []lower.Composite
+	ArgSize    int64 // where the kernel's own arguments end
+	Rank       int
+	Group      [3]int
 	// Target is nil if the kernel is only to be checked.
 	Target target.Target
 }
@@ -142,20 +144,26 @@ func (p *Program) observe(pass string, f *ir.Func) {
 func (p *Program) analyze() error {
 	r := p.request
 	// The functions go first, as their signatures may name local types that the kernel is instantiated with.
+	// For the same reason, one that is not found gets a second try after the others.
 	funcs := make([]source.Ref, len(r.Funcs))
-	for i, fn := range r.Funcs {
-		ref, err := compiler.prog.Find(fn)
-		if err != nil {
-			return err
+	for try := range 2 {
+		for i, fn := range r.Funcs {
+			if funcs[i].Func != nil || funcs[i].Method != nil {
+				continue
+			}
+			ref, err := compiler.prog.Find(fn)
+			if err != nil && try > 0 {
+				return err
+			}
+			funcs[i] = ref
 		}
-		funcs[i] = ref
 	}
 	kernel, err := compiler.prog.Find(r.Kernel)
 	if err != nil {
 		return err
 	}
 	p.Name = lower.RefName(kernel)
-	f, err := compiler.inliner.Flatten(compiler.lowerer.Kernel(kernel, funcs, r.Group), r.Rank)
+	f, err := compiler.inliner.Flatten(compiler.lowerer.Kernel(kernel, funcs, r.Group, r.Composites...), r.Rank)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type launch struct {
 	kernel  closure
 	funcs   []funcArg
 	key     []byte
+
+	composites []compositeArg
 }
 
 type funcArg struct {
@@ -57,6 +59,8 @@ func (l *launch) end() {
 	clear(l.reads)
 	clear(l.writes)
 	l.buffers, l.offsets, l.funcs, l.reads, l.writes = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.reads[:0], l.writes[:0]
+	clear(l.composites)
+	l.composites = l.composites[:0]
 	launches.Put(l)
 }
 
@@ -125,11 +129,19 @@ func (l *launch) pack(d *Device, sig *signature, args []any) error {
 		}
 		for _, m := range p.moves {
 			switch from := unsafe.Add(data, m.from); m.kind {
-			case reflect.Slice:
-				if err := l.packArray(d, (*Span)(hidden(*(*unsafe.Pointer)(from))), m.to); err != nil {
+			case moveSlice:
+				if err := l.packSlice(d, (*Span)(hidden(*(*unsafe.Pointer)(from))), m.to); err != nil {
 					return sig.argumentError(i, err)
 				}
-			case reflect.Func:
+			case moveView:
+				if err := l.packView(d, (*Span)(hidden(*(*unsafe.Pointer)(from))), m.to); err != nil {
+					return sig.argumentError(i, err)
+				}
+			case moveComposite:
+				if err := l.packComposite(d, (*Composite)(hidden(*(*unsafe.Pointer)(from))), m); err != nil {
+					return err
+				}
+			case moveFunc:
 				c := *(**closure)(from)
 				if c == nil {
 					return sig.argumentError(i, errors.New("the function is nil"))
@@ -160,8 +172,8 @@ func (l *launch) packArray(d *Device, array *Span, offset int64) error {
 	}
 	l.buffers, l.offsets = append(l.buffers, s.Buffer.storage), append(l.offsets, offset)
 	l.set(offset, uint64(s.Buffer.address)+uint64(s.Offset))
-	l.set(offset+8, uint64(s.Len))
-	l.set(offset+16, uint64(s.Len))
+	l.set(offset+8, uint64(s.Reach))
+	l.set(offset+16, uint64(s.Reach))
 	if s.Offset%ir.VectorSize != 0 {
 		l.words[ir.LayoutArg/8] |= ir.Unaligned
 	}
@@ -187,7 +199,7 @@ func (l *launch) findEffects(plan *opt.Plan) {
 
 // programKey gives the bytes that tell a device's programs apart.
 func (l *launch) programKey(id funcID, rank int) []byte {
-	shape := uint64(rank)<<48 | uint64(l.Group[0])<<32 | uint64(l.Group[1])<<16 | uint64(l.Group[2])
+	shape := uint64(len(l.words))<<50 | uint64(rank)<<48 | uint64(l.Group[0])<<32 | uint64(l.Group[1])<<16 | uint64(l.Group[2])
 	l.key = l.key[:0]
 	for _, word := range [...]uint64{uint64(id.code), uint64(uintptr(id.typ)), shape} {
 		l.key = binary.LittleEndian.AppendUint64(l.key, word)
@@ -195,7 +207,19 @@ func (l *launch) programKey(id funcID, rank int) []byte {
 	for _, f := range l.funcs {
 		l.key = binary.LittleEndian.AppendUint64(l.key, uint64(f.code))
 	}
+	for _, c := range l.composites {
+		l.key = c.appendKey(l.key)
+	}
 	return l.key
+}
+
+// valueAt copies a value out of a block of arguments.
+func valueAt(t reflect.Type, args []byte, offset int64) reflect.Value {
+	v := reflect.New(t).Elem()
+	if t.Size() > 0 {
+		v.Set(reflect.NewAt(t, unsafe.Pointer(&args[offset])).Elem())
+	}
+	return v
 }
 
 // callFunction runs a launch on the device "go". The block of arguments has Go's own layout.
@@ -203,16 +227,18 @@ func (d *Device) callFunction(l *launch, sig *signature, p *program) {
 	args := make([]reflect.Value, len(sig.offsets))
 	for i, offset := range sig.offsets {
 		t := sig.typ.In(i + 1)
-		arg := reflect.New(t)
-		if t.Size() > 0 {
-			arg.Elem().Set(reflect.NewAt(t, unsafe.Pointer(&l.Args[offset])).Elem())
-		}
-		for _, f := range l.funcs {
-			if within := f.offset - offset; within >= 0 && within < int64(t.Size()) {
-				reflect.NewAt(f.typ, unsafe.Add(arg.UnsafePointer(), within)).Elem().Set(funcValue(f.typ, f.closure))
+		args[i] = valueAt(t, l.Args, offset)
+		place := func(at int64, f reflect.Value) {
+			if within := at - offset; within >= 0 && within < int64(t.Size()) {
+				reflect.NewAt(f.Type(), unsafe.Add(args[i].Addr().UnsafePointer(), within)).Elem().Set(f)
 			}
 		}
-		args[i] = arg.Elem()
+		for _, f := range l.funcs {
+			place(f.offset, funcValue(f.typ, f.closure))
+		}
+		for _, c := range l.composites {
+			place(c.offset, c.function(l.Args))
+		}
 	}
 	result := plain.Call(funcValue(sig.typ, l.kernel), args, simt.Grid{Extent: l.Extent, Group: l.Group}, p.Cooperative)
 	var text strings.Builder

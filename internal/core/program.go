@@ -85,10 +85,13 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 		c.mu.Unlock()
 	}
 	p.once.Do(func() {
-		r := compile.Request{Kernel: funcValue(sig.typ, l.kernel), ArgSize: sig.size, Rank: rank, Group: l.Group, Target: d.driver.Target()}
+		r := compile.Request{Kernel: funcValue(sig.typ, l.kernel), ArgSize: int64(len(l.Args)), Rank: rank, Group: l.Group, Target: d.driver.Target()}
 		r.Funcs = make([]reflect.Value, len(l.funcs))
 		for i, f := range l.funcs {
 			r.Funcs[i] = funcValue(f.typ, f.closure)
+		}
+		for _, c := range l.composites {
+			c.describe(&r)
 		}
 		if p.Program, p.err = compile.New(r); p.err == nil {
 			p.inputs = p.Plan.Program.Inputs()

@@ -86,13 +86,23 @@ type packer struct {
 	moves  []move
 }
 
-// move copies one part of an argument: plain bytes, an array, or a function.
+// move copies one part of an argument: plain bytes, an array, a function or a composite.
 type move struct {
-	kind     reflect.Kind // Slice, Func, or Invalid for bytes
+	kind     moveKind
 	from, to int64
 	size     int64
 	typ      reflect.Type
 }
+
+type moveKind uint8
+
+const (
+	moveBytes moveKind = iota
+	moveSlice
+	moveView
+	moveFunc
+	moveComposite
+)
 
 func (s *signature) packer(i int, typ unsafe.Pointer) (*packer, error) {
 	s.mu.RLock()
@@ -129,8 +139,16 @@ func (p *packer) plan(arg, param reflect.Type, from, to int64) error {
 		p.moves = append(p.moves, move{from: from, to: to, size: int64(param.Size())})
 	case isPlain(param) && kind != reflect.Struct && kind != reflect.Array && arg.ConvertibleTo(param):
 		return fmt.Errorf("a %v is given for a %v; convert it", arg, param)
-	case kind == reflect.Slice && sliceElem(arg) == param.Elem(), kind == reflect.Func && arg.AssignableTo(param):
-		p.moves = append(p.moves, move{kind: kind, from: from, to: to, typ: arg})
+	case kind == reflect.Slice && sliceElem(arg) == param.Elem():
+		p.moves = append(p.moves, move{kind: moveSlice, from: from, to: to})
+	case viewElem(param) != nil && sliceElem(arg) == viewElem(param):
+		p.moves = append(p.moves, move{kind: moveView, from: from, to: to})
+	case viewElem(param) != nil:
+		return fmt.Errorf("a %v is given for a %v, which takes a *array.Array[%v]", arg, param, viewElem(param))
+	case kind == reflect.Func && arg.AssignableTo(param):
+		p.moves = append(p.moves, move{kind: moveFunc, from: from, to: to, typ: arg})
+	case kind == reflect.Func && arg == reflect.TypeFor[*Composite]():
+		p.moves = append(p.moves, move{kind: moveComposite, from: from, to: to, typ: param})
 	case kind == reflect.Slice && arg.Kind() == reflect.Slice:
 		return fmt.Errorf("a %v is in the host's memory; copy it to the device with array.From, and pass that array", arg)
 	case kind == reflect.Slice:

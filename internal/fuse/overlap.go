@@ -1,0 +1,63 @@
+package fuse
+
+import "slices"
+
+// Clobbers reports whether storing an element of an operand, an array, may change what the plan's
+// other arrays give at another index. If not, an item that reads only at the index where it stores is safe.
+func (p *Plan) Clobbers(operand int) bool {
+	return p.meets(operand, func(dst, e *entry) bool { return e.Offset != dst.Offset || !slices.Equal(e.strides, dst.strides) })
+}
+
+// Overlaps reports whether an operand, an array, may share an element with what the other operands read.
+func (p *Plan) Overlaps(operand int) bool {
+	if p.err != nil {
+		return false
+	}
+	root := p.roots[operand]
+	reads := func(e entry) bool { return slices.Contains(e.args[:e.arity], int32(root)) }
+	return slices.Contains(p.roots[:operand], root) || slices.Contains(p.roots[operand+1:], root) ||
+		slices.ContainsFunc(p.entries, reads) || p.meets(operand, func(dst, e *entry) bool { return e != dst })
+}
+
+// meets reports whether an operand may share an element with an array that matters.
+func (p *Plan) meets(operand int, matters func(dst, e *entry) bool) bool {
+	for _, i := range p.leaves {
+		dst, e := &p.entries[p.roots[operand]], &p.entries[i]
+		if e.Buffer == dst.Buffer && matters(dst, e) && !p.disjoint(dst, e) {
+			return true
+		}
+	}
+	return false
+}
+
+// disjoint tries to prove that two views of one buffer share no element: either one ends before the
+// other begins, or that is so within each period of some stride, as it is for two blocks of columns.
+func (p *Plan) disjoint(a, b *entry) bool {
+	if a.elem.size == 0 || a.Reach == 0 || b.Reach == 0 {
+		return true
+	}
+	gap := int(b.Offset-a.Offset) / a.elem.size
+	if gap >= a.Reach || -gap >= b.Reach {
+		return true
+	}
+	apart := func(stride int) bool {
+		period := abs(stride)
+		if period == 0 {
+			return false
+		}
+		phase := (gap%period + period) % period
+		return p.reachWithin(a, period) <= phase && phase+p.reachWithin(b, period) <= period
+	}
+	return slices.ContainsFunc(a.strides, apart) || slices.ContainsFunc(b.strides, apart)
+}
+
+// reachWithin is the reach of an array without the axes that move it by whole periods.
+func (p *Plan) reachWithin(e *entry, period int) int {
+	reach := 1
+	for axis, stride := range e.strides {
+		if stride%period != 0 {
+			reach += (p.shape[axis] - 1) * abs(stride)
+		}
+	}
+	return reach
+}

@@ -1,0 +1,12 @@
+package fuse
+
+import (
+	"embed"
+
+	"github.com/gander-gpu/gander/internal/registry"
+)
+
+//go:embed *.go
+var source embed.FS
+
+func init() { registry.Add("github.com/gander-gpu/gander/internal/fuse", source) }
