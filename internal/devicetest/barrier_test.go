@@ -201,17 +201,17 @@ func TestDifferentBarriersNeverHang(t *testing.T) {
 	one, other := lineOf(t, file, "one barrier"), lineOf(t, file, "the other barrier")
 	message := fmt.Sprintf("items of one group wait at different barriers (%s:%d and %s:%d)", file, one, file, other)
 	eachBackend(t, func(t *testing.T, b *backend) {
-		dev, grid := b.dev, gander.Range(256).Group(128)
+		dev, grid := b.Dev, gander.Range(256).Group(128)
 		for _, split := range []int{5, 64} {
 			must(t, gander.Launch(dev, grid, splitBarriers, split, zeros[int](t, dev, 256)))
-			if err := dev.Sync(); b.reportsDeadlock {
+			if err := dev.Sync(); b.ReportsDeadlock {
 				expectFault(t, err, fault{file, one, 0, message})
 			} else if err != nil {
 				expectPanic(t, err)
 			}
 		}
 		must(t, gander.Launch(dev, grid, splitShuffle, 5, zeros[int](t, dev, 256)))
-		if err := dev.Sync(); err != nil || b.reportsDeadlock {
+		if err := dev.Sync(); err != nil || b.ReportsDeadlock {
 			expectPanic(t, err)
 		}
 		check(t, dev, grid, splitBarriers, 128, out(slices.Repeat([]int{1}, 256)))

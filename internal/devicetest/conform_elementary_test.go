@@ -111,12 +111,12 @@ func mathOfTwo(p pair[float64, float64]) [3]float64 {
 
 func TestMathMeansNum(t *testing.T) {
 	eachBackend(t, func(t *testing.T, b *backend) {
-		if b.name == "go" {
+		if b.Name == "go" {
 			t.Skip("this device calls the function itself, and so Go's own package math")
 		}
 		xs, pairs := arguments[float64](), floatPairs[float64]()
-		checkApply(t, b.dev, mathOfOne, xs, mapped(xs, elementaryOfOne))
-		checkApply(t, b.dev, mathOfTwo, pairs, mapped(pairs, elementaryOfTwo))
+		checkApply(t, b.Dev, mathOfOne, xs, mapped(xs, elementaryOfOne))
+		checkApply(t, b.Dev, mathOfTwo, pairs, mapped(pairs, elementaryOfTwo))
 	})
 }
 

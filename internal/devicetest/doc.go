@@ -1,7 +1,5 @@
 // Package devicetest is the test suite that every device must pass. It holds only tests, one topic a
-// file, and a back end joins it with one line in devices_test.go.
+// file, which run on each device that package testdevice lists.
 //
-// Expected values come from plain Go on the host or from literals, never from Gander. Set
-// GANDER_TEST_DEVICES to a list such as "go,cuda" to test only those devices, and to fail if one is
-// absent.
+// Expected values come from plain Go on the host or from literals, never from Gander.
 package devicetest

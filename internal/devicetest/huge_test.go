@@ -10,10 +10,10 @@ import (
 func eachHuge(t *testing.T, test func(t *testing.T, dev *gander.Device)) {
 	t.Helper()
 	eachBackend(t, func(t *testing.T, b *backend) {
-		if !b.huge || testing.Short() {
+		if !b.Huge || testing.Short() {
 			t.Skip("billions of items take too long here")
 		}
-		test(t, b.dev)
+		test(t, b.Dev)
 	})
 }
 

@@ -62,10 +62,10 @@ func TestEveryDeviceRefusesTheSame(t *testing.T) {
 
 func TestClosedDevice(t *testing.T) {
 	eachBackend(t, func(t *testing.T, b *backend) {
-		dev, err := gander.Open(b.name)
+		dev, err := gander.Open(b.Name)
 		must(t, err)
 		x := array.From(dev, []int{5})
-		if gander.Launch(b.dev, gander.Range(1), step, 1, x) == nil {
+		if gander.Launch(b.Dev, gander.Range(1), step, 1, x) == nil {
 			t.Error("a launch took another device's array")
 		}
 		must(t, gander.Launch(dev, gander.Range(1), step, 1, x))
@@ -83,7 +83,7 @@ func TestClosedDevice(t *testing.T) {
 			}
 		}
 		x.Free()
-		check(t, b.dev, gander.Range(1), step, 1, inout([]int{5}, []int{16}))
+		check(t, b.Dev, gander.Range(1), step, 1, inout([]int{5}, []int{16}))
 	})
 }
 
