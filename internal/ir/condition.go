@@ -53,3 +53,12 @@ func (v *Value) Negated() (op Op, x, y *Value) {
 	}
 	return Invalid, nil, nil
 }
+
+// Ceiling gives c if v has the form min(x, c) <= y, and so holds for every y from c on. That is the
+// test that ends a copy to or from an array.
+func (v *Value) Ceiling() (c int64, ok bool) {
+	if v.Op != Le || v.Args[0].Op != Min || v.Args[0].Args[1].Op != Const {
+		return 0, false
+	}
+	return v.Args[0].Args[1].Int(), true
+}

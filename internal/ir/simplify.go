@@ -239,6 +239,9 @@ func (b *Builder) simplifyCompare(v, x, y *Value) *Value {
 	if p, q := b.narrowed(x), b.narrowed(y); p != nil && q != nil {
 		return b.Op(v.Op, p, q)
 	}
+	if limit, ok := v.Ceiling(); ok && y.Op == Const && limit <= y.Int() {
+		return b.Bool(true)
+	}
 	if v.Op == Eq || v.Op == Ne {
 		switch {
 		case x.Op == Symbol && y.Op == Symbol, y.Op == Const && y.Imm&x.Zero&x.Type.Mask() != 0, y.Is(0) && x.Type == Ptr && x.neverNil():

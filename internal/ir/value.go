@@ -158,6 +158,8 @@ type Func struct {
 	Values  int    // one more than the highest ID
 	Group   [3]int // the shape of a kernel's groups; axis 2 is innermost
 	ArgSize int64  // the bytes of a finished kernel's block of arguments
+	// WholeGroups says of a finished kernel that the range of each of its launches ends where a group does.
+	WholeGroups bool
 
 	live []bool
 }

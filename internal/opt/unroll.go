@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/gander-gpu/gander/internal/ir"
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/ir"
+)
 
 // What unrolling may cost, in instructions.
 const (
@@ -89,6 +93,14 @@ func countRounds(loop *ir.Value) (rounds int, counters map[*ir.Value]uint64, ok 
 		x, ok := known[v]
 		return x, ok
 	}
+	uses := map[*ir.Value]int{}
+	for _, v := range loop.Body {
+		for _, a := range v.Args {
+			if a.Type == ir.Bool {
+				uses[a]++
+			}
+		}
+	}
 	body, next := loop.Body, loop.Args
 	for ; rounds <= maxRounds; rounds++ {
 		params := map[*ir.Value]uint64{}
@@ -105,6 +117,11 @@ func countRounds(loop *ir.Value) (rounds int, counters map[*ir.Value]uint64, ok 
 			ready := v.Op.IsArithmetic() || v.IsGuard()
 			for i := 0; ready && i < len(v.Args); i++ {
 				in[i], ready = value(v.Args[i])
+			}
+			if limit, ok := v.Ceiling(); ok && !ready && uses[v] == 1 && slices.ContainsFunc(loop.Body, func(g *ir.Value) bool { return g.IsGuard() && g.Args[0] == v }) {
+				// Taking the test for false until it must be true gives the most rounds that there can be.
+				in[1], ready = value(v.Args[1])
+				in[0] = uint64(limit) & v.InType().Mask()
 			}
 			switch {
 			case !ready:

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 
 	"github.com/gander-gpu/gander/internal/compile"
@@ -28,13 +29,13 @@ func init() {
 		if arch == 0 {
 			arch = 90
 		}
-		return &interpreter{Memory: host.NewMemory(), gpu: ptx.Target(arch)}, nil
+		return &interpreter{queue: queue{Memory: host.NewMemory()}, gpu: ptx.Target(arch)}, nil
 	})
 }
 
 // interpreter is both the device and its target. A kernel's code is its number in kernels.
 type interpreter struct {
-	*host.Memory
+	queue
 	gpu ptx.Target
 
 	mu      sync.Mutex
@@ -42,12 +43,10 @@ type interpreter struct {
 }
 
 func (d *interpreter) Info() device.Info {
-	return device.Info{Model: "IR interpreter", Memory: d.Size(), MaxShared: 227 << 10}
+	return device.Info{Model: "IR interpreter", Memory: d.Size(), MaxShared: 227 << 10, Queued: true}
 }
 
 func (d *interpreter) Target() target.Target { return d }
-
-func (*interpreter) Sync() error { return nil }
 
 func (*interpreter) Close() error { return nil }
 
@@ -86,11 +85,18 @@ func (d *interpreter) Load(code []byte) (device.Kernel, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	number, _ := binary.Uvarint(code)
-	return loaded{d.kernels[number]}, nil
+	return loaded{&d.queue, d.kernels[number]}, nil
 }
 
-type loaded struct{ *ir.Func }
+type loaded struct {
+	queue *queue
+	code  *ir.Func
+}
 
-func (k loaded) Launch(l *device.Launch) error { return interp.Launch(k.Func, l) }
+func (k loaded) Launch(l *device.Launch) error {
+	later := *l
+	later.Args = slices.Clone(l.Args)
+	return k.queue.add(func() error { return interp.Launch(k.code, &later) })
+}
 
 func (loaded) Release() {}

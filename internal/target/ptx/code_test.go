@@ -1,0 +1,125 @@
+package ptx_test
+
+import (
+	"embed"
+	"regexp"
+	"testing"
+
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/core"
+	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/host"
+	"github.com/gander-gpu/gander/internal/target"
+	"github.com/gander-gpu/gander/internal/target/ptx"
+	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
+)
+
+//go:embed *.go
+var source embed.FS
+
+// recorder is a device that keeps the code it is given, and runs nothing.
+type recorder struct{ *host.Memory }
+
+var recorded []byte
+
+func (recorder) Info() device.Info           { return device.Info{Memory: 1 << 30, MaxShared: 1 << 16} }
+func (recorder) Target() target.Target       { return ptx.Target(90) }
+func (recorder) Sync() error                 { return nil }
+func (recorder) Close() error                { return nil }
+func (recorder) Release()                    {}
+func (recorder) Launch(*device.Launch) error { return nil }
+
+func (r recorder) Load(code []byte) (device.Kernel, error) {
+	recorded = code
+	return r, nil
+}
+
+func init() {
+	gander.Register(source)
+	core.AddDriver("recorder", func(int) (device.Device, error) { return recorder{host.NewMemory()}, nil })
+}
+
+func saxpy(t kernel.Thread, n int, x, y []float32) {
+	i := t.Index()
+	y[i] += float32(n) * x[i]
+}
+
+func stencil(t kernel.Thread, n int, x, y []float32) {
+	row, column := t.Index2()
+	i := row*n + column
+	if row > 0 && column > 0 && row < n-1 && column < n-1 {
+		y[i] = x[i-1] + x[i+1] + x[i-n] + x[i+n]
+	}
+}
+
+func tiles(t kernel.Thread, n int, x, y []float32) {
+	tile := kernel.Shared[float32](t, 64)
+	var sums [8]float32
+	for k := 0; k < n; k += 64 {
+		tile[t.Local()] = x[t.Group()*n+k+t.Local()]
+		t.Barrier()
+		for j := range sums {
+			sums[j] += tile[j]
+		}
+		t.Barrier()
+	}
+	copy(y[8*t.Index():], sums[:])
+}
+
+func transpose(t kernel.Thread, n int, x, y []float32) {
+	i := t.Index()
+	y[i%n*n+i/n] = x[i]
+}
+
+func rowSums(t kernel.Thread, n int, x, y []float32) {
+	for _, v := range x[t.Index()*n : (t.Index()+1)*n] {
+		y[t.Index()] += v
+	}
+}
+
+func curve(t kernel.Thread, x, y []uint8) {
+	y[t.Index()] = uint8(255 * num.Pow(float32(x[t.Index()])/255, 0.45))
+}
+
+//gander:fastmath
+func fast(t kernel.Thread, _ int, x, y []float32) { y[t.Index()] += x[t.Index()] * x[0] }
+
+// TestCodeIsLean pins what the passes are for. That the code is right is for the device suite to show.
+func TestCodeIsLean(t *testing.T) {
+	dev, err := gander.Open("recorder")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const n = 1024
+	const checks, wide, memory = `atom\.`, `(mul\.lo|setp\.\w+)\.[su]64`, `\.local`
+	x, y, bytes := array.Zeros[float32](dev, n*n), array.Zeros[float32](dev, n*n), array.Zeros[uint8](dev, n*n)
+	for _, c := range []struct {
+		name       string
+		grid       gander.Grid
+		kernel     any
+		args       []any
+		has, lacks string
+	}{
+		{"saxpy", gander.Range(n * n), saxpy, []any{n, x, y}, `ld\.global\.nc\.v4\.f32(?s:.*)st\.global\.v4`, checks + "|" + wide + "|fma"},
+		{"one item too many", gander.Range(n*n + 1), saxpy, []any{n, x, y}, checks, memory},
+		{"aliased", gander.Range(n * n), saxpy, []any{n, y, y}, `ld\.global\.v4`, `\.nc`},
+		{"stencil", gander.Range(n, n), stencil, []any{n, x, y}, `\+-4\]`, checks + "|" + wide},
+		{"tiles", gander.Range(64 * 64).Group(64), tiles, []any{n, x, y}, `ld\.shared\.v4(?s:.*)barrier\.sync\.aligned`, checks + "|" + memory},
+		{"division by an argument", gander.Range(n * n), transpose, []any{n, x, y}, `mul\.hi\.u32`, `div\.|rem\.`},
+		{"rows", gander.Range(n), rowSums, []any{n, x, y}, `(ld\.global\.nc(?s:.*)){3}`, checks + "|" + wide},
+		{"a curve on bytes", gander.Range(n * n), curve, []any{bytes, bytes}, `ld\.global\.nc\.u8`, `\.f32|\.f64`},
+		{"fast math", gander.Range(n), fast, []any{n, x, y}, `fma\.rn\.f32`, `mul\.rn`},
+	} {
+		if err := gander.Launch(dev, c.grid, c.kernel, c.args...); err != nil {
+			t.Fatal(err)
+		}
+		if !regexp.MustCompile(c.has).Match(recorded) {
+			t.Errorf("%s: the code has nothing like %s", c.name, c.has)
+		}
+		if found := regexp.MustCompile(c.lacks).Find(recorded); found != nil {
+			t.Errorf("%s: the code has %s", c.name, found)
+		}
+	}
+}
