@@ -124,24 +124,27 @@ func (p *prover) launchClaims() {
 	if len(p.Writes) > 0 {
 		p.claim(unaliased, nil, clear(ir.Aliased))
 	}
+	if p.Cooperative {
+		var whole []interval.Ref
+		for axis, size := range p.ranges.f.Group {
+			whole = append(whole, p.divides(int64(size), p.extent(uint64(axis))))
+		}
+		p.claim(wholeGroups, nil, p.All(whole...))
+	}
 	if !p.abilities.Threads {
 		return
 	}
 	p.claim(aligned, nil, clear(ir.Unaligned))
-	var small, counted, whole []interval.Ref
+	var small, counted []interval.Ref
 	items := p.Int(1)
 	for axis, size := range p.ranges.f.Group {
 		n := p.extent(uint64(axis))
 		small = append(small, p.Op(interval.Lt, n, p.Int(ir.SmallLimit)))
 		counted = append(counted, p.Op(interval.Lt, n, p.Int(int64(size*p.abilities.MaxGroups[axis]+1))))
-		whole = append(whole, p.divides(int64(size), n))
 		items = p.Op(interval.Mul, items, n)
 	}
 	p.claim(smallRange, nil, p.All(small...))
 	p.claim(smallGrid, nil, p.All(counted...))
-	if p.Cooperative {
-		p.claim(wholeGroups, nil, p.All(whole...))
-	}
 	coarsens := mayCoarsen(p.ranges.f)
 	if coarsens {
 		p.claim(largeRange, nil, p.All(p.atLeast(items, p.abilities.BusyItems), p.atLeast(p.extent(2), 4*int64(p.ranges.f.Group[2]))))

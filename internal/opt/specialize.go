@@ -51,8 +51,8 @@ func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 	f := in.after("specialize", hoist(s.applyFacts()))
 	if a.abilities.Threads {
 		f = in.after("jam", jamLoops(f))
-		f = in.after("subgroups", s.convergeSubgroups(f))
 	}
+	f = in.after("subgroups", s.convergeSubgroups(f))
 	reported, err := s.reportToJournal(f)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 		f = in.after("vectors", joinAccesses(f, s.holds(unaliased, nil)))
 	}
 	f = ir.Rewrite(hoist(f), nil)
-	f.ArgSize = a.argSize + 8*int64(len(a.Derived))
+	f.ArgSize, f.WholeGroups = a.argSize+8*int64(len(a.Derived)), s.holds(wholeGroups, nil)
 	return &Kernel{Func: in.after("final", f), Facilities: s.Facilities}, nil
 }
 

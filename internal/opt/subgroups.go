@@ -22,9 +22,9 @@ func mayExit(v *ir.Value) bool {
 	return ir.Region{v}.Contains(exits)
 }
 
-// convergeSubgroups prepares the operations at which items wait, for threads that schedule themselves.
+// convergeSubgroups prepares the operations at which items wait.
 //
-// Lanes that wait at different subgroup operations, or some at one and some at a barrier, would wait
+// Threads that wait at different subgroup operations, or some at one and some at a barrier, would wait
 // for ever. Where that cannot be ruled out, each of these begins with the same vote, which finds it out.
 // And the vote that asks which lanes are live is not repeated while no lane can have exited.
 func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
@@ -34,7 +34,7 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 	// Items that have gone another way may wait there, so one doubtful place puts all in doubt.
 	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
 	scattered := f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
-	doubtful := f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
+	doubtful := s.abilities.Threads && f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
 	r := ir.Rewriting(f)
 	var live *ir.Value
 	if s.holds(wholeGroups, nil) && f.GroupSize()%ir.SubgroupSize == 0 {
