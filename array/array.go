@@ -13,9 +13,11 @@ import (
 // struct or array of them. A kernel takes any array as a [View], and a contiguous one as a []T.
 //
 // The garbage collector frees the memory once an array and all its views are dropped; Free does so at once.
-type Array[T any] struct{ node[T] }
+type Array[T any] struct {
+	node[T] //nolint:unused // package fuse reaches it
+}
 
-type node[T any] = fuse.Of[T]
+type node[T any] = fuse.Of[T] //nolint:unused // it hides the name of an embedded field
 
 // From copies data, in row-major order, to a new array. With no shape it has one axis.
 func From[T any](dev *gander.Device, data []T, shape ...int) *Array[T] {

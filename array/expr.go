@@ -27,8 +27,8 @@ type Expr[T any] interface {
 
 // recipe is an expression that is not an array.
 type recipe[T any] struct {
-	_ struct{} // keeps a kernel from taking it for one
-	node[T]
+	_       struct{} // keeps a kernel from taking it for one
+	node[T]          //nolint:unused // package fuse reaches it
 }
 
 func (r *recipe[T]) Shape() []int       { return slices.Clone(fuse.NodeOf(r).Shape) }

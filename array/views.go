@@ -148,8 +148,8 @@ func (a *Array[T]) Squeeze(axes ...int) *Array[T] {
 				return fmt.Errorf("gander: cannot squeeze axis %d of the shape %v: its size is not 1", axis, l.shape)
 			}
 		}
-		for axis := len(l.shape) - 1; axis >= 0; axis-- {
-			if l.shape[axis] == 1 && (len(axes) == 0 || slices.Contains(named, axis)) {
+		for axis, size := range slices.Backward(l.shape) {
+			if size == 1 && (len(axes) == 0 || slices.Contains(named, axis)) {
 				l.remove(axis)
 			}
 		}

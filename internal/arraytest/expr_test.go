@@ -49,7 +49,7 @@ func checkPermutation[T any](t *testing.T, dev *gander.Device, shape, axes []int
 func TestPermutations(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		for _, c := range [][2][]int{
-			{{132, 72}, {1, 0}},
+			{{80, 144}, {1, 0}},
 			{{67, 65}, {1, 0}},
 			{{1100, 3}, {1, 0}},
 			{{3, 1100}, {1, 0}},

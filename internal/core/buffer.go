@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,8 +17,22 @@ var ErrFreed = errors.New("gander: the array has been freed")
 // Buffer is the memory of an array and its views. If it is dropped, the garbage collector frees it.
 type Buffer struct {
 	*storage
-	cleanup runtime.Cleanup
+	watch atomic.Pointer[watch] // nil once freed
 }
+
+// A watch frees a storage when the garbage collector finds that nothing refers to the watch. Adding a
+// cleanup costs more than the rest of an allocation, so Free passes a buffer's watch on to the next.
+type watch struct{ target *atomic.Pointer[storage] }
+
+var watches = sync.Pool{New: func() any {
+	w := &watch{new(atomic.Pointer[storage])}
+	runtime.AddCleanup(w, func(target *atomic.Pointer[storage]) {
+		if s := target.Load(); s != nil {
+			s.free()
+		}
+	}, w.target)
+	return w
+}}
 
 // storage is the part of a Buffer that queued work and the cleanup refer to.
 type storage struct {
@@ -43,7 +58,9 @@ func (d *Device) Alloc(size int64) (*Buffer, error) {
 	}
 	b := &Buffer{storage: &storage{dev: d, address: address, size: size}}
 	b.users.Store(1)
-	b.cleanup = runtime.AddCleanup(b, (*storage).free, b.storage)
+	w := watches.Get().(*watch)
+	w.target.Store(b.storage)
+	b.watch.Store(w)
 	return b, nil
 }
 
@@ -69,7 +86,10 @@ func (b *Buffer) Device() *Device { return b.dev }
 
 // Free gives the memory back, once operations in progress are done with it. It may be called again.
 func (b *Buffer) Free() {
-	b.cleanup.Stop()
+	if w := b.watch.Swap(nil); w != nil {
+		w.target.Store(nil)
+		watches.Put(w)
+	}
 	b.free()
 }
 

@@ -97,10 +97,7 @@ func (c *Composite) Reset(b *Bindings) {
 
 // Call adds a call of f with an operand for each parameter, and gives its result, if it has one.
 func (c *Composite) Call(f Func, args ...Operand) Operand {
-	c.funcs = append(c.funcs, f)
-	for _, o := range args {
-		c.operands = append(c.operands, o)
-	}
+	c.funcs, c.operands = append(c.funcs, f), append(c.operands, args...)
 	return lower.Result.Of(len(c.funcs) - 1)
 }
 

@@ -35,7 +35,7 @@ const unbound = core.Operand(0)
 // maxSearched is the number of entries up to which a search is quicker than a map.
 const maxSearched = 32
 
-func (g *graph) reset() {
+func (g *graph) resetGraph() {
 	clear(g.entries)
 	g.entries, g.roots, g.leaves, g.cost, g.numbers = g.entries[:0], g.roots[:0], g.leaves[:0], cost{}, nil
 }
@@ -187,7 +187,7 @@ func (p *Plan) spill() error {
 	for k, root := range p.roots {
 		roots[k] = entries[root].Node
 	}
-	p.graph.reset()
+	p.resetGraph()
 	p.collect(roots)
 	return nil
 }

@@ -41,11 +41,11 @@ type Node struct {
 
 // Of is a Node whose elements have type T. A struct that embeds it first can be passed to a kernel as an array.
 type Of[T any] struct {
-	elementsOf[T]
-	n Node
+	elementsOf[T] //nolint:unused // a launch finds it by reflection
+	n             Node
 }
 
-type elementsOf[T any] = core.Elements[T]
+type elementsOf[T any] = core.Elements[T] //nolint:unused // it hides the name of an embedded field
 
 func (x *Of[T]) node() *Node { return &x.n }
 

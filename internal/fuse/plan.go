@@ -46,7 +46,7 @@ func NewPlan(shape []int, operands ...*Node) *Plan {
 		}
 	}
 	if p.err != nil {
-		p.graph.reset()
+		p.resetGraph()
 		return p
 	}
 	rank, empty := len(shape), slices.Contains(shape, 0)
@@ -86,7 +86,7 @@ func (p *Plan) Close() {
 	for _, n := range p.temporaries {
 		n.Free()
 	}
-	p.graph.reset()
+	p.resetGraph()
 	p.bindings.Reset()
 	p.dev, p.err, p.temporaries, p.bands, p.ints, p.used = nil, nil, nil, p.bands[:0], p.ints[:0], 0
 	plans.Put(p)

@@ -29,6 +29,7 @@ const (
 	tileBytes    = 16 << 10
 	maxTileCells = 8192
 	wordBytes    = 4
+	vectorBytes  = 16
 )
 
 // The parameters of a tile's functions that follow the three indices.
@@ -70,11 +71,15 @@ func (p *Plan) inOrder(e *entry) bool {
 
 func (p *Plan) tilingFor(e *entry) (t tiling, ok bool) {
 	// Both lists have the fastest axis first, and lose the axes that the bands take.
-	written := make([]int, len(p.shape))
-	for k := range written {
-		written[k] = len(written) - 1 - k
+	rank := len(p.shape)
+	room := make([]int, 4*rank)
+	written, read := room[:0], room[rank:rank]
+	t.rows, t.columns = room[2*rank:2*rank], room[3*rank:3*rank]
+	for axis, stride := range slices.Backward(e.strides) {
+		if written = append(written, axis); stride != 0 {
+			read = append(read, axis)
+		}
 	}
-	read := slices.DeleteFunc(slices.Clone(written), func(axis int) bool { return e.strides[axis] == 0 })
 	slices.SortStableFunc(read, func(a, b int) int { return abs(e.strides[a]) - abs(e.strides[b]) })
 	for len(read) > 0 && read[0] == written[0] {
 		t.columns, read, written = append(t.columns, read[0]), read[1:], written[1:]
@@ -120,9 +125,10 @@ func tileSides(rows, columns, cells int) (height, width int) {
 	return height, width
 }
 
-// runLength gives the number of adjacent elements that an item takes, so that it moves whole words.
+// runLength gives the number of adjacent elements that an item takes: a vector of them, if they are
+// smaller than a word and the band divides into vectors.
 func runLength(elemSize, side, length int) int {
-	if n := wordBytes / max(elemSize, 1); n > 1 && side%n == 0 && length%n == 0 {
+	if n := vectorBytes / max(elemSize, 1); elemSize < wordBytes && side%n == 0 && length%n == 0 {
 		return n
 	}
 	return 1
