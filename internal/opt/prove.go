@@ -160,7 +160,7 @@ func (p *prover) divides(d int64, n interval.Ref) interval.Ref {
 }
 
 // offsetArguments lists the integer arguments on which the alignment of a would-be vector depends: of
-// any access if all is set, else of those that have a neighbour.
+// any access if all is set, else of those that have a neighbour, in the code or in the next round of a loop.
 func (p *prover) offsetArguments(all bool) []*ir.Value {
 	var args []*ir.Value
 	seen, accesses := map[*ir.Value]bool{}, map[*ir.Value]int{}
@@ -190,12 +190,23 @@ func (p *prover) offsetArguments(all bool) []*ir.Value {
 			if offset > 0 && offset < ir.VectorSize {
 				accesses[base] += int(v.Imm)
 			}
-			if all || accesses[base] >= ir.VectorSize/2 {
+			if all || accesses[base] >= ir.VectorSize/2 || base.Op == ir.Index && base.Imm < ir.VectorSize && counts(base.Args[1]) {
 				walk(base)
 			}
 		}
 	}
 	return args
+}
+
+// counts reports whether v is a sum with a term that a loop raises by one.
+func counts(v *ir.Value) bool {
+	if v.Op == ir.Param {
+		step, ok := v.Step()
+		return ok && step.Const == 1 && len(step.Terms) == 0
+	}
+	return v.Op == ir.Add && slices.ContainsFunc(v.Args, func(a *ir.Value) bool {
+		return (a.Op == ir.Param || v.Args[1].Op == ir.Const) && counts(a)
+	})
 }
 
 const sharedSize = "cannot size shared memory by a value that is not known at launch; compute the length with +, -, *, /, %, shifts, min and max from arguments, lengths and the sizes of the range and the group"
