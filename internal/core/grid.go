@@ -26,9 +26,13 @@ type Grid struct {
 }
 
 func padded(sizes []int) [3]int {
-	all := [3]int{1, 1, 1}
-	copy(all[3-len(sizes):], sizes)
-	return all
+	switch len(sizes) {
+	case 1:
+		return [3]int{1, 1, sizes[0]}
+	case 2:
+		return [3]int{1, sizes[0], sizes[1]}
+	}
+	return [3]int(sizes)
 }
 
 // Range makes a grid with the default groups.
@@ -51,11 +55,11 @@ func (g Grid) describe(sizes [3]int) string { return fmt.Sprint(sizes[3-g.rank:]
 // defaultGroup depends on the range alone, so that a kernel which looks at its group gives the same
 // answer on every device.
 func defaultGroup(extent [3]int) [3]int {
-	covering := func(n, most int) int { return 1 << bits.Len(uint(min(max(n, 1), most)-1)) }
-	x := covering(extent[2], defaultWidth)
-	y := covering(extent[1], defaultGroupSize/x)
-	z := covering(extent[0], defaultGroupSize/(x*y))
-	return [3]int{z, y, defaultGroupSize / (y * z)}
+	log2 := func(n, most int) int { return bits.Len(uint(min(max(n, 1), most) - 1)) }
+	x := log2(extent[2], defaultWidth)
+	y := log2(extent[1], defaultGroupSize>>x)
+	z := log2(extent[0], defaultGroupSize>>(x+y))
+	return [3]int{1 << z, 1 << y, defaultGroupSize >> (y + z)}
 }
 
 // Group gives the grid with other groups.

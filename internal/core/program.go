@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gander-gpu/gander/internal/compile"
 	"github.com/gander-gpu/gander/internal/device"
@@ -15,25 +16,30 @@ import (
 
 // kernelCache holds what a device has compiled.
 type kernelCache struct {
+	// recent spares most launches the lock and the map.
+	recent [64]atomic.Pointer[signature]
+
 	mu         sync.RWMutex
 	signatures map[funcID]*signature
 	programs   map[string]*program
 }
 
 func (c *kernelCache) signature(id funcID) (*signature, error) {
-	c.mu.RLock()
-	sig := c.signatures[id]
-	c.mu.RUnlock()
-	if sig != nil {
+	recent := &c.recent[(id.code^uintptr(id.typ))>>5%uintptr(len(c.recent))]
+	if sig := recent.Load(); sig != nil && sig.id == id {
 		return sig, nil
 	}
-	sig, err := newSignature(id)
-	if err == nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.signatures[id] == nil {
+		sig, err := newSignature(id)
+		if err != nil {
+			return nil, err
+		}
 		c.signatures[id] = sig
 	}
-	return sig, err
+	recent.Store(c.signatures[id])
+	return c.signatures[id], nil
 }
 
 func (c *kernelCache) release() {
@@ -46,6 +52,7 @@ func (c *kernelCache) release() {
 
 // program is a kernel with its function arguments and its shape of group.
 type program struct {
+	key  string
 	once sync.Once
 	*compile.Program
 	err error
@@ -73,14 +80,17 @@ const maxVariants = 8
 
 func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*program, error) {
 	c, key := &d.kernels, l.programKey(id, rank)
+	if p := sig.recent.Load(); p != nil && p.key == string(key) {
+		return p, p.err
+	}
 	c.mu.RLock()
 	p := c.programs[string(key)]
 	c.mu.RUnlock()
 	if p == nil {
 		c.mu.Lock()
 		if p = c.programs[string(key)]; p == nil {
-			p = &program{}
-			c.programs[string(key)] = p
+			p = &program{key: string(key)}
+			c.programs[p.key] = p
 		}
 		c.mu.Unlock()
 	}
@@ -98,6 +108,7 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 			p.last = make([]uint64, len(p.inputs))
 		}
 	})
+	sig.recent.Store(p)
 	return p, p.err
 }
 
@@ -134,13 +145,19 @@ func (p *program) choose(d *Device, l *launch) (*variant, error) {
 		l.words[own+i] = uint64(p.values[r].Lo)
 	}
 	l.set(ir.TablesArg, uint64(k.tables))
-	for axis, size := range [3]int{l.Group[0], l.Group[1], l.Group[2] * k.ItemsPerThread} {
-		l.Groups[axis] = (l.Extent[axis] + size - 1) / size
-	}
+	l.Groups = [3]int{covering(l.Extent[0], l.Group[0]), covering(l.Extent[1], l.Group[1]), covering(l.Extent[2], l.Group[2]*k.ItemsPerThread)}
 	if k.Folded {
 		l.Groups = opt.FoldGroups(l.Groups[0] * l.Groups[1] * l.Groups[2])
 	}
 	return k, nil
+}
+
+// covering gives how many groups of a size cover n items.
+func covering(n, size int) int {
+	if size == 1 {
+		return n
+	}
+	return (n + size - 1) / size
 }
 
 // variant finds or makes code for the facts that hold now.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"reflect"
 	"runtime"
-	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/ir"
@@ -56,13 +56,14 @@ type signature struct {
 	offsets []int64 // of the parameters after the Thread
 	size    int64
 
-	mu      sync.RWMutex
-	packers [][]*packer // for each parameter, one for each type of argument
+	id      funcID
+	packers []atomic.Pointer[packer] // for each parameter, a list with one for each type of argument
+	recent  atomic.Pointer[program]
 }
 
 func newSignature(id funcID) (*signature, error) {
 	t := typeFor(id.typ)
-	s := &signature{name: path.Base(runtime.FuncForPC(id.code).Name()), typ: t, size: ir.FirstArg}
+	s := &signature{name: path.Base(runtime.FuncForPC(id.code).Name()), typ: t, size: ir.FirstArg, id: id}
 	if t.NumIn() == 0 || t.In(0) != reflect.TypeFor[kernel.Thread]() || t.NumOut() > 0 {
 		return nil, fmt.Errorf("gander: %s is a %v; a kernel takes a kernel.Thread first, and returns nothing", s.name, t)
 	}
@@ -75,7 +76,7 @@ func newSignature(id funcID) (*signature, error) {
 		return nil, fmt.Errorf("gander: the arguments of %s take %d bytes, and at most %d fit a launch; put the large ones in arrays", s.name, s.size-ir.FirstArg, MaxArgSize)
 	}
 	s.size = (s.size + 7) &^ 7
-	s.packers = make([][]*packer, len(s.offsets))
+	s.packers = make([]atomic.Pointer[packer], len(s.offsets))
 	return s, nil
 }
 
@@ -84,6 +85,7 @@ type packer struct {
 	typ    unsafe.Pointer
 	direct bool // an interface holds the argument itself, not its address
 	moves  []move
+	next   *packer
 }
 
 // move copies one part of an argument: plain bytes, an array, a function or a composite.
@@ -105,15 +107,13 @@ const (
 )
 
 func (s *signature) packer(i int, typ unsafe.Pointer) (*packer, error) {
-	s.mu.RLock()
-	known := s.packers[i]
-	s.mu.RUnlock()
-	for _, p := range known {
+	known := s.packers[i].Load()
+	for p := known; p != nil; p = p.next {
 		if p.typ == typ {
 			return p, nil
 		}
 	}
-	param, p := s.typ.In(i+1), &packer{typ: typ}
+	param, p := s.typ.In(i+1), &packer{typ: typ, next: known}
 	if typ == nil {
 		return nil, s.argumentError(i, fmt.Errorf("nil is given for a %v", param))
 	}
@@ -122,9 +122,7 @@ func (s *signature) packer(i int, typ unsafe.Pointer) (*packer, error) {
 	if err := p.plan(typeFor(typ), param, 0, s.offsets[i]); err != nil {
 		return nil, s.argumentError(i, err)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.packers[i] = append(s.packers[i], p)
+	s.packers[i].Store(p) // which may drop one that was added meanwhile; it will be made again
 	return p, nil
 }
 
