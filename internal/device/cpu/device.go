@@ -3,6 +3,7 @@ package cpu
 import (
 	"fmt"
 	"os"
+	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/host"
@@ -48,6 +49,20 @@ func OpenTarget(t *x86.Target) (device.Device, error) {
 	}
 	unmapCode(probe)
 	return &cpu{host.NewMemory(), t, newCrew()}, nil
+}
+
+// hugePage is the size of the large pages of amd64.
+const hugePage = 2 << 20
+
+// Alloc asks for large pages for a large array. Otherwise it costs a fault, and then at each pass a miss
+// in the TLB, for every 4 KiB.
+func (d *cpu) Alloc(size int64) (device.Address, error) {
+	a, err := d.Memory.Alloc(size)
+	if err == nil && size >= 2*hugePage {
+		start, end := (a+hugePage-1)&^(hugePage-1), (a+device.Address(size))&^(hugePage-1)
+		preferHugePages(unsafe.Slice((*byte)(host.Pointer(start)), end-start))
+	}
+	return a, err
 }
 
 func (d *cpu) Info() device.Info {

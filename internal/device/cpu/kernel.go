@@ -8,6 +8,7 @@ import (
 
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/target/x86"
+	"github.com/gander-gpu/gander/internal/target/x86/isel"
 )
 
 type kernel struct {
@@ -47,6 +48,9 @@ func (k *kernel) Release() {
 	}
 }
 
+// largeOutput is the size from which what a launch writes would leave the caches before anything read it.
+const largeOutput = 24 << 20
+
 // soloTime is how long a launch must be for helpers to gain more than it costs to call them.
 const soloTime = 8 * time.Microsecond
 
@@ -59,7 +63,10 @@ func (k *kernel) Launch(l *device.Launch) error {
 	if 2*l.Extent[2] <= int(r.Lanes) && l.Extent[1] > 1 {
 		r = &k.routines[len(k.routines)-1]
 	}
-	t := task{routine: r, args: l.Args, shared: l.Shared, units: r.Units(l.Extent, l.Groups)}
+	t := task{routine: r, args: l.Args, shared: l.Shared, units: r.Units(l.Extent, l.Groups), streaming: isel.Cache}
+	if int64(l.Extent[0])*int64(l.Extent[1])*int64(l.Extent[2])*r.Streamed >= largeOutput {
+		t.streaming = isel.Stream
+	}
 	total := t.units[0] * t.units[1] * t.units[2]
 	workers := min(int64(runtime.GOMAXPROCS(0)), total, k.device.Size()/t.scratchBytes())
 	if workers == 0 {

@@ -11,9 +11,10 @@ import (
 // task is what all workers of a launch need to know.
 type task struct {
 	*routine
-	args   []byte
-	shared int64
-	units  [3]int64
+	args      []byte
+	shared    int64
+	units     [3]int64
+	streaming uintptr
 }
 
 const cacheLine = 64
@@ -59,7 +60,7 @@ func (w *worker) run(t *task, first, count int64) {
 	for i := t.Gangs - 1; i >= 0; i-- {
 		*frame(i) = isel.Frame{
 			Resume: entry, Next: next, Args: address(&t.args[0]), Shared: address(&shared[0]),
-			Params: [2]uintptr{address(&w.call), uintptr(i)},
+			Params: [2]uintptr{address(&w.call), uintptr(i)}, Streaming: t.streaming,
 		}
 		next = address(frame(i))
 	}

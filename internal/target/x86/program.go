@@ -24,6 +24,7 @@ type Header struct {
 	Entry      int64 // an offset in the code
 	FrameBytes int64 // a multiple of 64
 	CodeBytes  int64
+	Streamed   int64 // the bytes that an item stores in ways that can bypass the caches
 }
 
 func (p Program) encode() (data []byte, err error) {

@@ -49,8 +49,7 @@ func (t *Target) Emit(kernel *ir.Func) ([]byte, error) {
 		spills := regalloc.Allocate(out.Func, t.machine(out.FrameBytes))
 		code, entry := link(out)
 		p.Routines = append(p.Routines, Routine{
-			Header: Header{Plan: plan, Entry: int64(entry), FrameBytes: frameSize(out.FrameBytes + spills), CodeBytes: int64(len(code))},
-			Code:   code,
+			Header{plan, int64(entry), frameSize(out.FrameBytes + spills), int64(len(code)), int64(out.Streamed)}, code,
 		})
 	}
 	return p.encode()

@@ -22,7 +22,7 @@ type Plan struct {
 	Layout Layout
 	Lanes  int32 // in a gang: 1, or a power of two from one vector of 4-byte lanes up to 32
 	Gangs  int32 // that take turns, each with a frame of its own; 1 unless the kernel has barriers
-	Waits  bool  // a group may wait for an earlier one, so workers should take one at a time
+	Waits  bool  // a unit may wait for an earlier one, so workers should take one at a time
 }
 
 // Call is the work of one call of a scheduled function: Count units in row-major order.
@@ -74,10 +74,10 @@ func Plans(kernel *ir.Func, m Machine) []Plan {
 			lanes /= 2
 		}
 	}
-	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1}
+	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1, Waits: polls(kernel)}
 	switch {
 	case grouped:
-		p.Layout, p.Waits = Groups, polls(kernel)
+		p.Layout = Groups
 		if kernel.Uses(ir.Barrier) {
 			p.Gangs = int32(tile(kernel, lanes).gangs)
 		}
@@ -208,4 +208,27 @@ func peak(body ir.Region, params []*ir.Value, weight func(*ir.Value) int) int {
 		hold(v)
 	}
 	return most
+}
+
+// sequentialLoads leaves out the loads in loops, which mostly cross rows, unless groups are runs of one
+// row: those take turns through a stretch of memory.
+func sequentialLoads(kernel *ir.Func, p Plan) map[*ir.Value]bool {
+	loads, bases := map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	runs := p.Layout == Groups && kernel.Group[2] == kernel.GroupSize()
+	var visit func(body ir.Region)
+	visit = func(body ir.Region) {
+		for _, v := range body {
+			if v.Op == ir.Load && v.Args[0].Object().Op == ir.Arg {
+				base, _ := v.Args[0].Address()
+				loads[v], bases[base] = !bases[base], true
+			} else if v.Op != ir.Loop || runs {
+				visit(v.Body)
+				visit(v.Else)
+			}
+		}
+	}
+	if p.Layout != Groups || runs {
+		visit(kernel.Body)
+	}
+	return loads
 }

@@ -19,44 +19,58 @@ type scheduler struct {
 	item, group, local [3]coordinate
 	localIndex         coordinate
 
-	private map[*ir.Value]private
+	private            map[*ir.Value]private
+	sequential, copied map[*ir.Value]bool // the sequential loads of the kernel, and their copies
 }
 
 // coordinate is a scalar I64, plus an I32 that differs among lanes if there is one.
 type coordinate struct{ base, offset *ir.Value }
 
+// Func is a scheduled kernel.
+type Func struct {
+	*ir.Func
+	// Sequential holds the loads from arrays that, if their lanes step through memory, the following
+	// gangs are likely to continue. Of several that are a constant apart it has one.
+	Sequential map[*ir.Value]bool
+}
+
 // Schedule gives the function that runs a kernel as planned.
-func Schedule(kernel *ir.Func, p Plan) *ir.Func {
-	s := &scheduler{kernel: kernel, plan: p, lanes: int64(p.Lanes)}
+func Schedule(kernel *ir.Func, p Plan) Func {
+	s := &scheduler{kernel: kernel, plan: p, lanes: int64(p.Lanes), sequential: sequentialLoads(kernel, p), copied: map[*ir.Value]bool{}}
 	s.Rewriter = ir.NewRewriter(ir.NewBuilder(kernel.Name, [3]int{1, 1, int(p.Lanes)}), kernel)
 	s.Hoist = true
 	s.call = s.Param(ir.Ptr)
 	gang := s.Param(ir.I32)
 	s.lane = s.Pure(ir.LocalIndex, ir.I32, 0, 0)
 	s.placePrivate()
-	s.eachUnit(func(at [3]*ir.Value, done *ir.Value) {
-		switch {
-		case p.Layout == Rows:
-			s.rowGang(at)
-		case p.Layout == Planes:
-			s.planeGang(at)
-		case p.Gangs > 1:
-			s.inTurns(done, func() { s.groupGang(at, gang) })
-		default:
-			s.clearShared()
-			s.eachGang(func(gang *ir.Value) { s.groupGang(at, gang) })
+	s.eachRun(func(z, y, first, end, before *ir.Value) {
+		if p.Layout == Rows {
+			s.row(z, y, first, end)
+			return
 		}
+		s.repeat(first, end, func(x *ir.Value) {
+			switch at := [3]*ir.Value{z, y, x}; {
+			case p.Layout == Planes:
+				s.planeGang(at)
+			case p.Gangs > 1:
+				s.inTurns(s.Op(ir.Add, before, x), func() { s.groupGang(at, gang) })
+			default:
+				s.clearShared()
+				s.eachGang(func(gang *ir.Value) { s.groupGang(at, gang) })
+			}
+		})
 	})
 	s.Exit()
-	return s.Finish()
+	return Func{s.Finish(), s.copied}
 }
 
 func (s *scheduler) field(offset uintptr) *ir.Value { return s.Field(s.call, int64(offset)) }
 
 func (s *scheduler) read(offset uintptr) *ir.Value { return s.Load(ir.I64, 8, 0, s.field(offset)) }
 
-// eachUnit loops over the units of the call. It tells body how many came before.
-func (s *scheduler) eachUnit(body func(at [3]*ir.Value, done *ir.Value)) {
+// eachRun loops over the call's runs of units that lie in one row of their grid, from column first up to
+// end. The unit in column x has before+x others ahead of it in the call.
+func (s *scheduler) eachRun(body func(z, y, first, end, before *ir.Value)) {
 	var c Call
 	var at [3]*ir.Var
 	for axis := range at {
@@ -69,7 +83,7 @@ func (s *scheduler) eachUnit(body func(at [3]*ir.Value, done *ir.Value)) {
 		count, columns := s.read(unsafe.Offsetof(c.Count)), s.read(unsafe.Offsetof(c.Units)+16)
 		before := s.Op(ir.Sub, done.Value, first)
 		end := s.Op(ir.Min, columns, s.Op(ir.Sub, count, before))
-		s.repeat(first, end, func(x *ir.Value) { body([3]*ir.Value{z, y, x}, s.Op(ir.Add, before, x)) })
+		body(z, y, first, end, before)
 
 		done.Value = s.Op(ir.Add, before, end)
 		s.BreakIf(s.Op(ir.Eq, done.Value, s.read(unsafe.Offsetof(c.Count))), all)
@@ -141,10 +155,27 @@ func (s *scheduler) beyond(n *ir.Value) *ir.Value {
 // first gives the coordinate of a unit's first item.
 func (s *scheduler) first(unit *ir.Value, size int64) *ir.Value { return s.OpInt(ir.Mul, unit, size) }
 
-func (s *scheduler) rowGang(at [3]*ir.Value) {
-	x := s.first(at[2], s.lanes)
-	s.item = [3]coordinate{{base: at[0]}, {base: at[1]}, {x, s.lane}}
-	s.run(s.beyond(s.Op(ir.Sub, s.Extent(2), x)))
+// smallKernel is the size up to which working out a gang's mask is a noticeable part of its time.
+const smallKernel = 100
+
+// row runs some gangs of a row. A small kernel is copied twice: with no mask, and for the row's ragged end.
+func (s *scheduler) row(z, y, first, end *ir.Value) {
+	gang := func(unit *ir.Value, whole bool) {
+		x := s.first(unit, s.lanes)
+		s.item = [3]coordinate{{base: z}, {base: y}, {x, s.lane}}
+		if whole {
+			s.run()
+		} else {
+			s.run(s.beyond(s.Op(ir.Sub, s.Extent(2), x)))
+		}
+	}
+	if s.lanes == 1 || s.kernel.Body.Size() > smallKernel {
+		s.repeat(first, end, func(unit *ir.Value) { gang(unit, s.lanes == 1) })
+		return
+	}
+	whole := s.Op(ir.Min, end, s.OpInt(ir.DivU, s.Extent(2), s.lanes))
+	s.When(s.Op(ir.Lt, first, whole), func() { s.repeat(first, whole, func(unit *ir.Value) { gang(unit, true) }) })
+	s.When(s.Op(ir.Lt, whole, end), func() { gang(whole, false) })
 }
 
 // planeGang is for rows that are shorter than a gang.
@@ -184,6 +215,14 @@ func (s *scheduler) groupGang(at [3]*ir.Value, gang *ir.Value) {
 		origin[axis] = s.first(at[axis], int64(shape[axis]))
 	}
 	var outside []*ir.Value
+	ragged := !s.kernel.WholeGroups
+	// room is the size of the group's part that lies in the range.
+	room := func(axis int) *ir.Value {
+		if !ragged {
+			return s.Int(ir.I64, int64(shape[axis]))
+		}
+		return s.OpInt(ir.Min, s.Op(ir.Sub, s.Extent(axis), origin[axis]), int64(shape[axis]))
+	}
 	if t.perRow > 0 {
 		row, column := split(gang, t.perRow, shape[0]*shape[1])
 		z, y := split(row, shape[1], shape[0])
@@ -192,22 +231,25 @@ func (s *scheduler) groupGang(at [3]*ir.Value, gang *ir.Value) {
 		s.localIndex = coordinate{s.Op(ir.Add, s.first(wide(row), int64(shape[2])), x), s.lane}
 		for axis, l := range s.local {
 			s.item[axis] = coordinate{s.Op(ir.Add, origin[axis], l.base), l.offset}
-			if axis < 2 && shape[axis] > 1 {
+			if axis < 2 && shape[axis] > 1 && ragged {
 				outside = append(outside, s.Op(ir.Le, s.Extent(axis), s.item[axis].base))
 			}
 		}
-		columns := s.OpInt(ir.Min, s.Op(ir.Sub, s.Extent(2), origin[2]), int64(shape[2]))
-		outside = append(outside, s.beyond(s.OpInt(ir.Max, s.Op(ir.Sub, columns, x), 0)))
+		if ragged || int64(shape[2])%s.lanes != 0 {
+			outside = append(outside, s.beyond(s.OpInt(ir.Max, s.Op(ir.Sub, room(2), x), 0)))
+		}
 	} else {
 		s.localIndex = coordinate{s.first(wide(gang), s.lanes), s.lane}
 		row, x := split(s.value(s.localIndex, ir.I32), shape[2], shape[0]*shape[1])
 		z, y := split(row, shape[1], shape[0])
-		out := s.beyond(s.Op(ir.Sub, s.Int(ir.I64, int64(s.kernel.GroupSize())), s.localIndex.base))
+		out := s.Bool(false)
+		if size := int64(s.kernel.GroupSize()); size%s.lanes != 0 {
+			out = s.beyond(s.Op(ir.Sub, s.Int(ir.I64, size), s.localIndex.base))
+		}
 		for axis, l := range [3]*ir.Value{z, y, x} {
 			s.local[axis], s.item[axis] = coordinate{s.Int(ir.I64, 0), l}, coordinate{origin[axis], l}
-			if shape[axis] > 1 {
-				room := s.OpInt(ir.Min, s.Op(ir.Sub, s.Extent(axis), origin[axis]), int64(shape[axis]))
-				out = s.Op(ir.Or, out, s.Op(ir.Le, s.Resize(ir.I32, room), l))
+			if shape[axis] > 1 && ragged {
+				out = s.Op(ir.Or, out, s.Op(ir.Le, s.Resize(ir.I32, room(axis)), l))
 			}
 		}
 		outside = append(outside, out)
@@ -259,6 +301,10 @@ func (s *scheduler) replacement(v *ir.Value) *ir.Value {
 		return s.value(s.local[v.Imm], v.Type)
 	case ir.LocalIndex:
 		return s.value(s.localIndex, v.Type)
+	case ir.Load:
+		s.Copy(v)
+		s.copied[s.Map(v)] = s.sequential[v]
+		return s.Map(v)
 	case ir.Local, ir.Field, ir.Index:
 		return s.privateAddress(v)
 	case ir.And, ir.Or, ir.Xor, ir.Shr, ir.ShrU:

@@ -154,7 +154,7 @@ func (g *gen) conversion(op ir.Op, t ir.Type, x *value) *value {
 	case op == ir.Narrow:
 		return g.vector(t, pairs(g.parts(x), g.lowWords))
 	case op == ir.F16ToF32:
-		return g.vector(t, zip(func(a, _, _ asm.Reg) asm.Reg { return g.unary(asm.VCVTPH2PS, g.pack(2, a)) }, g.parts(x)))
+		return g.vector(t, zip(func(a, _, _ asm.Reg) asm.Reg { return g.unary(asm.VCVTPH2PS, g.pack(2, []asm.Reg{a})[0]) }, g.parts(x)))
 	case op == ir.F32ToF16:
 		return g.vector(t, zip(func(a, _, _ asm.Reg) asm.Reg {
 			return g.unary(asm.VPMOVZXWD, g.vec(asm.Inst{Op: asm.VCVTPS2PH, A: a, Imm: roundings[ir.RoundEven]}))
@@ -189,17 +189,4 @@ func (g *gen) convertBy32(op ir.Op, t ir.Type, x *value) *value {
 	return g.either(asm.Equal, func() *value { return g.convert(last, t, small) }, func() *value {
 		return g.eachLane(t, func(in []*value) *value { return g.convert(op, t, in...) }, x)
 	}, true)
-}
-
-// pack puts the low bytes of each 4-byte lane side by side, at the start of a vector.
-func (g *gen) pack(bytes int, x asm.Reg) asm.Reg {
-	within := g.pooled(func(i int) (from uint32) {
-		for k := range 4 {
-			n := i%4*4 + k
-			from |= uint32(n/bytes*4+n%bytes) % 16 << (8 * k)
-		}
-		return from
-	})
-	packed := g.binary(asm.VPSHUFB, x, within)
-	return g.permute(func(i int) word { return word{packed, (i/bytes*4 + i%bytes) % (g.VectorBytes / 4)} })
 }

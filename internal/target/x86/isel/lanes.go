@@ -34,22 +34,38 @@ func (g *gen) eachLane(t ir.Type, body func(in []*value) *value, operands ...*va
 			g.storeWhole(buffer(1+i), x.size(), x)
 		}
 	}
-	size, left := int(t.Size()), g.clone(g.exec())
-	g.doWhile(func() asm.Cond {
-		lane := g.gpr(4, asm.Inst{Op: asm.TZCNT, B: left})
+	size := int(t.Size())
+	visit := func(lane asm.Reg, more int) {
+		place := func(i, size int) asm.Mem { return element(buffer(i).Plus(more*size), lane, size) }
 		in := make([]*value, len(operands))
 		for i, x := range operands {
 			if in[i] = x; x.shape != uniform {
-				in[i] = g.loadScalar(x.typ, x.size(), element(buffer(1+i), lane, x.size()))
+				in[i] = g.loadScalar(x.typ, x.size(), place(1+i, x.size()))
 			}
 		}
 		if result := body(in); t != ir.Void {
-			g.storeScalar(element(buffer(0), lane, size), size, result)
+			g.storeScalar(place(0, size), size, result)
 		}
-		g.emit(asm.Inst{Op: asm.BLSR, Size: 4, Dst: left, B: left})
-		g.test(left, left)
-		return asm.NotEqual
-	})
+	}
+	if g.mask == g.all && !g.cold {
+		const unroll = 4
+		lane := g.integer(4, 0)
+		g.doWhile(func() asm.Cond {
+			for more := range unroll {
+				visit(lane, more)
+			}
+			g.move(lane, g.offset(4, lane, unroll))
+			return g.cmp(ir.Ne, g.uniform(ir.I32, lane), g.constant(ir.I32, uint64(g.width)))
+		})
+	} else {
+		left := g.clone(g.exec())
+		g.doWhile(func() asm.Cond {
+			visit(g.gpr(4, asm.Inst{Op: asm.TZCNT, B: left}), 0)
+			g.emit(asm.Inst{Op: asm.BLSR, Size: 4, Dst: left, B: left})
+			g.test(left, left)
+			return asm.NotEqual
+		})
+	}
 	if t == ir.Void {
 		return nil
 	}

@@ -13,12 +13,17 @@ type access struct {
 	stored  *value // nil for a load
 	// own says that the memory is the worker's, shared or private, so that inactive lanes may read near
 	// active ones, offsets are small, and no other thread writes.
-	own bool
+	own        bool
+	output     bool // see findOutputs
+	sequential bool // see gang.Func
 }
 
 func (g *gen) access(v *ir.Value, t ir.Type) access {
 	object := v.Args[0].Object().Op
-	return access{pointer: v.Args[0], typ: t, size: int(v.Imm), own: object == ir.SharedBase || object == ir.Local}
+	return access{
+		pointer: v.Args[0], typ: t, size: int(v.Imm),
+		own: object == ir.SharedBase || object == ir.Local, output: g.outputs[v], sequential: g.sequential[v],
+	}
 }
 
 // address gives the first lane of a pointer as an operand.
@@ -105,6 +110,9 @@ func (g *gen) storeScalar(m asm.Mem, size int, x *value) {
 // stepwise selects an access whose lanes are stride bytes apart, the first at m.
 func (g *gen) stepwise(a access, m asm.Mem, stride int64) *value {
 	general := func() *value { return g.indexed(a, g.stepped(m, stride)) }
+	if a.sequential {
+		g.prefetch(m, stride)
+	}
 	switch {
 	case stride == int64(a.size):
 		return g.contiguous(a, m, general)
@@ -116,7 +124,7 @@ func (g *gen) stepwise(a access, m asm.Mem, stride int64) *value {
 		return g.ifAllActive(whole, general)
 	case a.stored != nil && storesStrided(a.size, stride):
 		return g.ifAllActive(func() *value {
-			g.storeStrided(m, int(stride), []field{{0, a.stored}})
+			g.storeStrided(m, int(stride), []field{{0, a.stored}}, a.output)
 			return nil
 		}, general)
 	}
@@ -130,7 +138,11 @@ func (g *gen) contiguous(a access, m asm.Mem, general func() *value) *value {
 		if a.stored == nil {
 			return g.loadWhole(a.typ, a.size, m)
 		}
-		g.storeWhole(m, a.size, a.stored)
+		if a.output && g.width*a.size >= 16 {
+			g.storeOutput(m, g.width*a.size, g.pack(a.size, g.parts(a.stored)))
+		} else {
+			g.storeWhole(m, a.size, a.stored)
+		}
 		return nil
 	}
 	masked := func() *value {
@@ -170,18 +182,17 @@ func (g *gen) loadMasked(t ir.Type, size int, m asm.Mem) *value {
 	}))
 }
 
-var narrowingStores = [...]*asm.Op{1: asm.VPMOVDB, 2: asm.VPMOVDW}
-
 func (g *gen) storeWhole(m asm.Mem, size int, x *value) {
-	for i, part := range g.parts(x) {
-		switch to := g.part(m, size, i); {
-		case size >= 4:
-			g.put(asm.Inst{Op: asm.VSTORE, A: part, Mem: to})
-		case g.EVEX:
-			g.put(asm.Inst{Op: narrowingStores[size], A: part, Mem: to})
-		default:
-			g.emit(asm.Inst{Op: [...]*asm.Op{1: asm.VSTOREQ, 2: asm.VSTORE}[size], Size: 16, A: g.pack(size, part), Mem: to})
-		}
+	g.storeRun(asm.VSTORE, m, g.width*size, g.pack(size, g.parts(x)))
+}
+
+// storeRun stores the first bytes of some vectors: 8, 16, 32, or all that they hold.
+func (g *gen) storeRun(op *asm.Op, m asm.Mem, bytes int, vectors []asm.Reg) {
+	if bytes == 8 {
+		op, bytes = asm.VSTOREQ, 16
+	}
+	for i, r := range vectors {
+		g.emit(asm.Inst{Op: op, Size: uint8(min(bytes, g.VectorBytes)), A: r, Mem: m.Plus(i * g.VectorBytes)})
 	}
 }
 
@@ -195,7 +206,7 @@ func (g *gen) storeMasked(m asm.Mem, size int, x *value) {
 func (g *gen) storePart(m asm.Mem, size int, mask, part asm.Reg) {
 	op := asm.VMASKSTORE.Of(size)
 	if size < 4 {
-		op = narrowingStores[size]
+		op = [...]*asm.Op{1: asm.VPMOVDB, 2: asm.VPMOVDW}[size]
 	} else if g.EVEX {
 		op = asm.VMOVDQUSTORE.Of(size)
 	}

@@ -82,6 +82,34 @@ func (g *gen) rearrange(x *value, from func(lane int) int) *value {
 	}))
 }
 
+// pack puts the low bytes of the 4-byte lanes of some vectors side by side. Whole lanes it leaves alone.
+func (g *gen) pack(bytes int, parts []asm.Reg) []asm.Reg {
+	if bytes >= 4 {
+		return parts
+	}
+	within := g.pooled(func(i int) (from uint32) {
+		for k := range 4 {
+			n := i%4*4 + k
+			from |= uint32(n/bytes*4+n%bytes) % 16 << (8 * k)
+		}
+		return from
+	})
+	// Each 16 bytes now begin with that many words of the result.
+	parts = zip(func(x, _, _ asm.Reg) asm.Reg { return g.binary(asm.VPSHUFB, x, within) }, parts)
+	words := g.VectorBytes / 4
+	packed := make([]asm.Reg, (len(parts)*bytes+3)/4)
+	for k := range packed {
+		packed[k] = g.permute(func(i int) word {
+			at := (k*words+i)/bytes*4 + i%bytes
+			if at >= len(parts)*words {
+				return word{}
+			}
+			return word{parts[at/words], at % words}
+		})
+	}
+	return packed
+}
+
 // lookUp gives each lane the 4-byte entry of a table that its index names. The number of vectors in
 // the table is a power of two.
 func (g *gen) lookUp(t ir.Type, table []asm.Reg, index *value) *value {
@@ -124,6 +152,16 @@ func (g *gen) shuffle(x, lane *value) *value {
 
 // reduce combines the active lanes of an integer with an operation whose identity is given.
 func (g *gen) reduce(op ir.Op, identity, x *value) *value {
+	if x.shape == uniform {
+		if op != ir.Add && op != ir.Xor {
+			return x
+		}
+		times := g.uniform(x.typ, g.gpr(4, asm.Inst{Op: asm.POPCNT, B: g.exec()}))
+		if op == ir.Xor {
+			times = g.doInt(ir.And, times, 1)
+		}
+		return g.do(ir.Mul, times, x)
+	}
 	if g.mask != g.all {
 		x = g.choose(g.mask, x, identity)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
 	"github.com/gander-gpu/gander/internal/target/x86/asm"
+	"github.com/gander-gpu/gander/internal/target/x86/gang"
 	"github.com/gander-gpu/gander/internal/target/x86/regalloc"
 )
 
@@ -25,6 +26,7 @@ type Frame struct {
 	Resume, Next uintptr // where the gang goes on after a Yield, and the frame of the gang that runs meanwhile
 	Args, Shared uintptr
 	Params       [2]uintptr // those of the scheduled function
+	Streaming    uintptr    // Stream or Cache
 }
 
 // FrameReg holds the address of the running gang's Frame. RAX and RDX are scratch registers.
@@ -38,6 +40,7 @@ type Output struct {
 	*regalloc.Func
 	Pool       []byte // constants, which go at the start of the code
 	FrameBytes int    // without spills; a multiple of 64
+	Streamed   int    // the bytes that an item stores in ways that can bypass the caches
 }
 
 // gen is the state of selection.
@@ -61,17 +64,21 @@ type gen struct {
 	flow       []flow
 	constructs map[*ir.Value]*construct
 
-	forms     map[formKey][]asm.Reg
-	scoped    []formKey // the forms that end with a region
-	constants map[string]asm.Reg
-	fields    []*ir.Value // strided stores that wait for their neighbours
+	forms      map[formKey][]asm.Reg
+	scoped     []formKey // the forms that end with a region
+	constants  map[string]asm.Reg
+	outputs    map[*ir.Value]bool // the stores to arrays that the kernel never reads
+	sequential map[*ir.Value]bool
+	fields     []*ir.Value // strided stores that wait for their neighbours
 }
 
 // Select translates a scheduled function.
-func Select(f *ir.Func, isa ISA) Output {
+func Select(scheduled gang.Func, isa ISA) Output {
+	f := scheduled.Func
 	g := &gen{
 		ISA: isa, width: f.GroupSize(), live: f.Live(), used: make([]bool, f.Values), values: make([]*value, f.Values),
 		Output:     Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
+		sequential: scheduled.Sequential,
 		constructs: map[*ir.Value]*construct{}, forms: map[formKey][]asm.Reg{}, constants: map[string]asm.Reg{},
 	}
 	g.lanes = opt.AnalyzeLanes(f, func(v *ir.Value) (opt.Variation, bool) {
@@ -81,6 +88,7 @@ func Select(f *ir.Func, isa ISA) Output {
 		return opt.Variation{}, v.Op == ir.Local || v.Op == ir.Ballot || g.width == 1
 	})
 	g.analyzeFlow(f)
+	g.findOutputs(f)
 	g.all = g.tabulate(ir.Bool, func(int) uint64 { return 1 })
 	g.mask, g.idle = g.all, new(regalloc.Block)
 
@@ -90,6 +98,9 @@ func Select(f *ir.Func, isa ISA) Output {
 	}
 	g.region(f.Body)
 	g.start(g.idle)
+	if g.Streamed > 0 {
+		g.emit(asm.Inst{Op: asm.SFENCE})
+	}
 	return g.Output
 }
 

@@ -53,7 +53,7 @@ type field struct {
 	value  *value
 }
 
-func (g *gen) storeStrided(m asm.Mem, stride int, fields []field) {
+func (g *gen) storeStrided(m asm.Mem, stride int, fields []field, output bool) {
 	words := map[int]word{}
 	low, high := fields[0].offset, fields[0].offset
 	for _, f := range fields {
@@ -64,6 +64,14 @@ func (g *gen) storeStrided(m asm.Mem, stride int, fields []field) {
 				words[at], low, high = g.wordOf(parts, size, lane, k), min(low, at), max(high, at)
 			}
 		}
+	}
+	if bytes := high + 4 - low; output && bytes == 4*len(words) && bytes%g.VectorBytes == 0 {
+		vectors := make([]asm.Reg, bytes/g.VectorBytes)
+		for k := range vectors {
+			vectors[k] = g.permute(func(i int) word { return words[low+k*g.VectorBytes+4*i] })
+		}
+		g.storeOutput(m.Plus(low), bytes, vectors)
+		return
 	}
 	for start := low; start <= high; start += g.VectorBytes {
 		var present int64
@@ -130,7 +138,7 @@ func (g *gen) storeFields() {
 		return
 	}
 	g.ifAllActive(func() *value {
-		g.storeStrided(g.address(first), int(stride), fields)
+		g.storeStrided(g.address(first), int(stride), fields, g.outputs[stores[0]])
 		return nil
 	}, separately)
 }

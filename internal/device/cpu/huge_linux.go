@@ -1,0 +1,7 @@
+package cpu
+
+import "golang.org/x/sys/unix"
+
+func preferHugePages(memory []byte) {
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice, which a system may not take
+}

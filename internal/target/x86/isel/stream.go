@@ -1,0 +1,72 @@
+package isel
+
+import (
+	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+)
+
+// An ordinary store first reads its cache line from memory, so a map from one large array to another moves
+// three bytes for each two that a copy does. A non-temporal store saves that read, but leaves nothing in
+// the caches; so the launch decides, by the bits that it wants to be zero in an address.
+const (
+	Stream = 0           // aligned stores to arrays that the kernel never reads bypass the caches
+	Cache  = ^uintptr(0) // none does
+)
+
+// findOutputs picks the stores that may stream. As they are weakly ordered, there are none in a kernel
+// that orders its accesses for other groups.
+func (g *gen) findOutputs(f *ir.Func) {
+	origins, read := opt.FindOrigins(f), map[*ir.Value]bool{}
+	var stores []*ir.Value
+	for v := range f.Body.All() {
+		switch {
+		case v.Op == ir.Fence, ir.AtomicStore <= v.Op && v.Op <= ir.AtomicCAS && v.Flags&ir.Relaxed == 0:
+			return
+		case v.Op == ir.Store:
+			stores = append(stores, v)
+		case v.Op.Reads():
+			for _, object := range origins.Of(v.Args[0]) {
+				read[object] = true
+			}
+		}
+	}
+	g.outputs = map[*ir.Value]bool{}
+	for _, v := range stores {
+		objects := origins.Of(v.Args[0])
+		g.outputs[v] = len(objects) == 1 && objects[0].Op == ir.Arg && !read[objects[0]]
+	}
+}
+
+// storeOutput is storeRun for one of those stores.
+func (g *gen) storeOutput(m asm.Mem, bytes int, vectors []asm.Reg) {
+	way := func(op *asm.Op) func() *value {
+		return func() *value {
+			g.storeRun(op, m, bytes, vectors)
+			return nil
+		}
+	}
+	if g.cold {
+		way(asm.VSTORE)()
+		return
+	}
+	g.Streamed += bytes / g.width
+	forbidden := g.gpr(8, asm.Inst{Op: asm.MOV, Mem: frame(int(unsafe.Offsetof(Frame{}.Streaming)))})
+	forbidden = g.aluImm(asm.ORI, 8, forbidden, int64(min(bytes, g.VectorBytes)-1))
+	g.emit(asm.Inst{Op: asm.TEST, Size: 8, A: g.lea(8, m), B: forbidden})
+	g.either(asm.NotEqual, way(asm.VSTORE), way(asm.VMOVNT), true)
+}
+
+// prefetch asks for what a later gang will load. The processor's own prefetchers stop at each page, and
+// lose track of a stencil's several passes over one.
+func (g *gen) prefetch(m asm.Mem, stride int64) {
+	const cacheLine, ahead = 64, pageSize
+	if abs(stride) > cacheLine || g.cold {
+		return
+	}
+	for offset := 0; offset < int(abs(stride))*g.width; offset += cacheLine {
+		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus((ahead + offset) * int(stride/abs(stride)))})
+	}
+}
