@@ -3,6 +3,7 @@
 package interp
 
 import (
+	"bytes"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -167,6 +168,9 @@ func (t *thread) step(v *ir.Value) bool {
 		x = uint64(host.AddressOf(&t.launch.Args[0]))
 	case ir.SharedBase:
 		block := simt.Shared[byte](t.item, 0, int(t.launch.Shared)+ir.VectorSize)
+		if last := len(block) - 1; block[last] == 0 { // a GPU's is not zeroed either
+			copy(block, bytes.Repeat([]byte{0x5a}, len(block)))
+		}
 		x = (uint64(host.AddressOf(&block[0])) + ir.VectorSize - 1) &^ (ir.VectorSize - 1)
 	case ir.GroupID:
 		x = uint64(t.item.Group[v.Imm])

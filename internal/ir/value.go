@@ -238,6 +238,7 @@ type Pos struct {
 	Line, Column int
 	Func         string
 	InLoop       bool // within Func
+	Unchecked    bool // Func has that directive
 	Library      bool // in Gander's own source, so that its caller is the better place to report
 	Caller       *Pos // the inlined call that led here; kept only for instructions that can be reported
 }

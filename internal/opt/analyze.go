@@ -38,7 +38,7 @@ type Analysis struct {
 	facts     map[claim]int        // index into Facts, or -1 for what always holds
 	shared    map[*ir.Value]place  // of each Shared instruction
 	divisors  map[*ir.Value][2]int // the indices into Derived of a division's reciprocal and shift
-	total     place                // the size of shared memory
+	zeroed    place                // where the shared memory ends that must start as zeros
 }
 
 // claim is something that may hold of a value, or with no value of the launch.

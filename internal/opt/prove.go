@@ -211,39 +211,48 @@ func counts(v *ir.Value) bool {
 
 const sharedSize = "cannot size shared memory by a value that is not known at launch; compute the length with +, -, *, /, %, shifts, min and max from arguments, lengths and the sizes of the range and the group"
 
-// layOutShared places the blocks of shared memory, those of fixed size first.
+// layOutShared places the blocks of shared memory: first those that must be zeroed, and of each kind
+// first those of fixed size.
 func (p *prover) layOutShared() error {
 	end, valid := p.Int(0), []interval.Ref(nil)
-	here := func() place {
-		if x, fixed := p.Fixed(end); fixed {
+	placed := func(r interval.Ref) place {
+		if x, fixed := p.Fixed(r); fixed {
 			return place{x.Lo, -1}
 		}
-		return place{derived: p.derive(end)}
+		return place{derived: p.derive(r)}
 	}
 	type name struct {
 		key   uint64
 		count *ir.Value
 	}
 	named := map[name]place{}
-	for _, fixed := range []bool{true, false} {
-		for _, v := range p.blocks {
-			count := v.Args[0]
-			if (count.Op == ir.Const) != fixed {
-				continue
-			}
-			if !p.isExact(count) {
-				return &ir.Error{Pos: v.Pos, Reason: sharedSize}
-			}
-			at, ok := named[name{v.Imm, count}]
-			if !ok || v.Imm == 0 {
-				at = here()
-				n := p.of(count)
-				valid = append(valid, p.Op(interval.LtU, n, p.Int(1<<31)), p.Op(interval.Single, n, n))
-				end = p.Op(interval.Add, end, p.Op(interval.And, p.plus(p.Op(interval.Mul, n, p.of(v.Args[1])), 15), p.Int(-16)))
-			}
-			p.shared[v], named[name{v.Imm, count}] = at, at
+	rank := func(v *ir.Value) (n int) {
+		if v.Imm == 0 && v.Pos.Caller.Unchecked {
+			n = 2
+		}
+		if v.Args[0].Op != ir.Const {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(p.blocks, func(v, w *ir.Value) int { return rank(v) - rank(w) })
+	zeroed := end
+	for _, v := range p.blocks {
+		count := v.Args[0]
+		if !p.isExact(count) {
+			return &ir.Error{Pos: v.Pos, Reason: sharedSize}
+		}
+		at, ok := named[name{v.Imm, count}]
+		if !ok || v.Imm == 0 {
+			at = placed(end)
+			n := p.of(count)
+			valid = append(valid, p.Op(interval.LtU, n, p.Int(1<<31)), p.Op(interval.Single, n, n))
+			end = p.Op(interval.Add, end, p.Op(interval.And, p.plus(p.Op(interval.Mul, n, p.of(v.Args[1])), 15), p.Int(-16)))
+		}
+		if p.shared[v], named[name{v.Imm, count}] = at, at; rank(v) < 2 {
+			zeroed = end
 		}
 	}
-	p.total, p.Shared, p.SharedOK = here(), end, p.All(valid...)
+	p.zeroed, p.Shared, p.SharedOK = placed(zeroed), end, p.All(valid...)
 	return nil
 }

@@ -50,7 +50,7 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 		items[axis] = r.Flagged(ir.Add, smallIf(t), r.Flagged(ir.Mul, smallIf(t), groups[axis], r.Int(t, size)), r.Resize(t, locals[axis]))
 	}
 
-	if f.Uses(ir.SharedBase) {
+	if f.Uses(ir.SharedBase) && s.zeroed != (place{derived: -1}) {
 		s.zeroShared(r.Builder, thread, int64(f.GroupSize()))
 	}
 	outside := r.Bool(false)
@@ -109,7 +109,7 @@ func (s *variant) groupCoordinates(b *ir.Builder, t ir.Type) (groups [3]*ir.Valu
 
 // zeroShared has all threads of a group, even those past the range, clear its memory.
 func (s *variant) zeroShared(b *ir.Builder, thread *ir.Value, threads int64) {
-	zero, size := b.Int(ir.I32, 0), s.bytes(b, s.total)
+	zero, size := b.Int(ir.I32, 0), s.bytes(b, s.zeroed)
 	clear := func(at *ir.Value) {
 		b.Emit(ir.Store, ir.Void, 4, b.Index(b.Pure(ir.SharedBase, ir.Ptr, 0, 0), at, 1), zero, zero, zero, zero)
 	}
