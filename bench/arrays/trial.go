@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gander-gpu/gander/array"
+)
+
+// A trial is an operation with its inputs in place.
+type trial struct {
+	check func() error
+	call  func() interface{ Free() }
+}
+
+// timed is the trial of a call that gives a new array, whose first result must pass check.
+func timed[T any](call func() *array.Array[T], check func(result *array.Array[T]) error) trial {
+	return trial{
+		call: func() interface{ Free() } { return call() },
+		check: func() error {
+			result := call()
+			defer result.Free()
+			if err := result.Err(); err != nil {
+				return err
+			}
+			return check(result)
+		},
+	}
+}
+
+// equals gives a check that a result has n elements, and that a sample of them are want of their row-major indices.
+func equals[T comparable](n int, want func(i int) T) func(*array.Array[T]) error {
+	return agrees(n, 256, want, func(got, want T) bool { return got == want })
+}
+
+// agrees is equals with its own comparison, on a few runs of the given length, the first and the last among them.
+func agrees[T any](n, run int, want func(i int) T, same func(got, want T) bool) func(*array.Array[T]) error {
+	return func(result *array.Array[T]) error {
+		if result.Len() != n {
+			return fmt.Errorf("the result has %d elements, not %d", result.Len(), n)
+		}
+		run := min(run, n)
+		starts := []int{0, n - run}
+		for range 6 {
+			starts = append(starts, rand.IntN(n-run+1))
+		}
+		slices.Sort(starts)
+		for _, start := range slices.Compact(starts) {
+			got, err := result.Reshape(n).Slice(0, start, start+run, 1).Read()
+			if err != nil {
+				return err
+			}
+			for k, v := range got {
+				if w := want(start + k); !same(v, w) {
+					return fmt.Errorf("element %d is %v, and plain Go gives %v", start+k, v, w)
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// A benchmark is one row of a table.
+type benchmark struct {
+	name    string
+	prepare func(in *inputs) trial // nil if Gander lacks the operation
+	in      inputs
+	traffic float64
+
+	micros float64 // 0 if it has not been timed
+	err    error
+}
+
+func (b *benchmark) check() {
+	if b.prepare != nil {
+		defer b.in.free()
+		b.err = b.prepare(&b.in).check()
+	}
+}
+
+// Calls are timed until there are minCalls and they have taken enoughTime. The peers do the same.
+const (
+	minCalls   = 9
+	enoughTime = 20 * time.Millisecond
+)
+
+func (b *benchmark) measure() {
+	if b.prepare == nil || b.err != nil {
+		return
+	}
+	defer b.in.free()
+	t := b.prepare(&b.in)
+	var times []time.Duration
+	b.err = b.in.dev.Sync()
+	for began := time.Now(); b.err == nil && (len(times) < minCalls || time.Since(began) < enoughTime); {
+		start := time.Now()
+		result := t.call()
+		b.err = b.in.dev.Sync()
+		result.Free()
+		times = append(times, time.Since(start))
+	}
+	if slices.Sort(times); b.err == nil {
+		b.micros = float64(times[len(times)/2]) / float64(time.Microsecond)
+	}
+}
