@@ -29,6 +29,9 @@ type Call struct {
 	Line, Column int
 }
 
+// shownCalls is how many calls at each end of a long path the text of an Error has.
+const shownCalls = 8
+
 func (e *Error) Error() string {
 	var text strings.Builder
 	switch {
@@ -38,8 +41,12 @@ func (e *Error) Error() string {
 		fmt.Fprintf(&text, "%s:%d: ", e.File, e.Line)
 	}
 	text.WriteString(e.Reason)
-	for _, c := range e.Path {
-		fmt.Fprintf(&text, "\n\tin %s, called at %s:%d:%d", c.Func, c.File, c.Line, c.Column)
+	for i, c := range e.Path {
+		if hidden := len(e.Path) - 2*shownCalls; hidden < 2 || i < shownCalls || i >= shownCalls+hidden {
+			fmt.Fprintf(&text, "\n\tin %s, called at %s:%d:%d", c.Func, c.File, c.Line, c.Column)
+		} else if i == shownCalls {
+			fmt.Fprintf(&text, "\n\t... %d more calls ...", hidden)
+		}
 	}
 	return text.String()
 }
@@ -51,9 +58,11 @@ func (p *Program) refusal(e *ir.Error) *Error {
 	}
 	pos := e.Pos.User()
 	refusal.File, refusal.Line, refusal.Column = pos.File, pos.Line, pos.Column
-	// The outermost call is the launch's own.
-	for ; pos.Caller != nil && pos.Caller.Caller != nil; pos = pos.Caller {
-		refusal.Path = append(refusal.Path, Call{pos.Func, pos.Caller.File, pos.Caller.Line, pos.Caller.Column})
+	// The outermost call is the launch's own, and those within Gander's source would tell a user nothing.
+	for pos.Caller != nil && pos.Caller.User().Caller != nil {
+		site := pos.Caller.User()
+		refusal.Path = append(refusal.Path, Call{pos.Func, site.File, site.Line, site.Column})
+		pos = site
 	}
 	return refusal
 }

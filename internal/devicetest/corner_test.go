@@ -1,3 +1,4 @@
+//nolint:staticcheck // The code under test is odd on purpose.
 package devicetest
 
 import (

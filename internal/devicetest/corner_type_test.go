@@ -67,7 +67,7 @@ func boxedLocal[T any]() any {
 
 func offsetIn[T any]() [3]uintptr {
 	type inner struct {
-		a byte
+		_ byte
 		b T
 	}
 	var s struct {
@@ -136,17 +136,17 @@ func TestMethodCorners(t *testing.T) {
 		return [...]int{int(lastOf("abc")), int(lastOf([]byte{1, byte(x)})), sumOf(lattice{x, 2, 3})}
 	})
 	agree(t, "instances as values", xs, func(x int) int {
-		var f func(lattice) int = sumOf
+		var f func(lattice) int = sumOf //nolint:staticcheck // the type decides the instance
 		return f(lattice{x}) + (sumOf[[3]int])([3]int{1: x})
 	})
 }
 
 func oddValue(x int) any {
-	type tile int
+	type caption int
 	return [...]any{
-		0, nil, tile(1), []any{}, struct{}{}, &[2]byte{}, cell[vec]{}, cell[[]rune]{}, failure(0), pair[error, any]{},
+		0, nil, caption(1), []any{}, struct{}{}, &[2]byte{}, cell[vec]{}, cell[[]rune]{}, failure(0), pair[error, any]{},
 		struct {
-			tile
+			caption
 			A, b int `k:"v"`
 		}{},
 		func(int, ...string) (bool, error) { return false, nil }, func() func() { return nil },
@@ -170,7 +170,7 @@ func TestPanicTexts(t *testing.T) {
 		}) != nil
 	})
 	panics(t, "from a named interface", xs, func(x int) int { return pickFigure(x).(box).w })
-	panics(t, "types of one name", span(0, 3), func(x int) bool { return x == 0 || oddValue(x).(tile) > 0 })
+	panics(t, "types of one name", span(0, 3), func(x int) bool { return x == 0 || oddValue(x).(caption) > "" })
 	panics(t, "uncomparable", odd, func(x int) bool { return [1]any{oddValue(x)} == [1]any{oddValue(x)} })
 	panics(t, "a method value of a nil interface", xs, func(x int) bool {
 		area := pickFigure(x).area

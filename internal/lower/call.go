@@ -68,7 +68,7 @@ func (f *function) call(e *ast.CallExpr) value {
 		return f.convert(x, f.typeOf(e.Fun))
 	}
 	fn, typeArgs := f.namedFunction(e.Fun)
-	if fn != nil && fn.Pkg().Path() == kernelPath && fn.Name() == "Printf" {
+	if isPrintf(fn) {
 		f.printf(e)
 		return nil
 	}
@@ -160,7 +160,7 @@ func (f *function) callRuntime(name string, args ...*ir.Value) value {
 
 func (f *function) selectMethod(e *ast.SelectorExpr) (recv operand, method *types.Func) {
 	x := f.operand(e.X)
-	f.at(e.Sel.Pos())
+	f.at(e.X.End())
 	return f.receiver(x, f.info().Selections[e].Obj().(*types.Func))
 }
 
@@ -176,7 +176,7 @@ func (f *function) receiver(x operand, named *types.Func) (recv operand, method 
 	if !isPointer(method.Signature().Recv().Type()) {
 		x = f.dereference(x)
 	} else if !isPointer(x.typ) {
-		x = operand{typ: types.NewPointer(x.typ), val: value{x.addr}}
+		x = operand{typ: types.NewPointer(x.typ), val: value{f.spill(x)}}
 	}
 	return f.held(x.typ, f.load(x)), method
 }

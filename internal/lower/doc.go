@@ -6,5 +6,7 @@
 // value is a Symbol and the address of what it captures, and an interface a Symbol and the address of
 // its content; each call stays a Call until the passes know its symbol.
 //
+// A package-level variable that provably never changes becomes a table, by replaying its initialisation.
+//
 // What no device can run becomes a Refuse, which is an error only if it survives the passes.
 package lower

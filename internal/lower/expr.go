@@ -80,7 +80,10 @@ func (f *function) expr(e ast.Expr) value {
 	case tv.IsNil():
 		return f.zero(t)
 	}
-	if fn, args := f.namedFunction(e); fn != nil {
+	if fn, args := f.namedFunction(e); isPrintf(fn) {
+		f.at(e.Pos())
+		f.refuse("cannot use kernel.Printf as a value: its format must be known where it is called; call it by name")
+	} else if fn != nil {
 		return f.funcValue(f.declared(fn, args))
 	}
 	switch e := e.(type) {
@@ -204,7 +207,7 @@ func (f *function) unary(e *ast.UnaryExpr) value {
 		if _, literal := ast.Unparen(e.X).(*ast.CompositeLit); literal {
 			return value{f.fresh(f.typeOf(e.X), f.expr(e.X))}
 		}
-		return value{f.operand(e.X).addr}
+		return value{f.spill(f.operand(e.X))}
 	case token.ARROW:
 		f.at(e.OpPos)
 		f.refuse(noChannels)

@@ -44,7 +44,7 @@ func (s *frozenSet) prove(v *types.Var, facts *variableFacts) (err error) {
 	}
 	facts.function = isFunction(s.prog.Info, facts.Value) && !types.IsInterface(v.Type())
 	if part := opaquePart(v.Type(), map[types.Type]bool{}); part != "" && !facts.function {
-		return fmt.Errorf("it holds %s of the host", part)
+		return fmt.Errorf("it holds %s", part)
 	}
 	for _, user := range facts.Users {
 		search := newWriteSearch(s.prog, v)

@@ -107,6 +107,7 @@ func (f *function) declare(v *types.Var, val value) {
 	} else if f.uses[v]&(assigned|addressed) == 0 {
 		f.vars[v] = f.held(t, val)
 	} else {
+		f.at(v.Pos())
 		f.vars[v] = operand{typ: t, addr: f.fresh(t, val)}
 	}
 }

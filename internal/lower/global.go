@@ -38,7 +38,7 @@ func (f *function) global(v *types.Var) operand {
 	f.refuseGlobal(v, facts.err)
 	switch r := f.l.replay; {
 	case facts.function:
-		return operand{typ: t, addr: f.fresh(t, f.callSymbol(f.l.instance(facts.Init, nil), nil))}
+		return operand{typ: t, val: f.callSymbol(f.l.instance(facts.Init, nil), nil)}
 	case r != nil && r.pkg == v.Pkg():
 		return operand{typ: t, addr: f.Const(ir.Ptr, r.address(f, v))}
 	}
@@ -104,26 +104,27 @@ func isAggregate(t types.Type) bool {
 	return false
 }
 
-// recall gives the place of a datum.
+// recall gives a datum as an operand.
 func (f *function) recall(t types.Type, d datum) operand {
-	if d.table != nil {
-		return operand{typ: t, addr: f.Global(f.l.table(d.table.Name, d.table.Data)), stable: true}
-	}
-	var v value
 	switch {
+	case d.table != nil:
+		return operand{typ: t, addr: f.Global(f.l.table(d.table.Name, d.table.Data)), stable: true}
 	case isAggregate(t):
-		parts := make([]part, len(d.parts))
-		for i, member := range d.parts {
-			typ, _, _ := f.member(t, int64(i))
-			parts[i] = part{int64(i), f.load(f.recall(typ, member))}
-		}
-		v = f.compose(t, parts)
+		return operand{typ: t, members: d.parts, stable: true}
 	case d.parts == nil:
-		v = f.zero(t)
-	default:
-		v = value{f.recall(d.referent(t), d.parts[0]).addr, f.int(d.length), f.int(d.capacity)}
+		return operand{typ: t, val: f.zero(t)}
 	}
-	return operand{typ: t, addr: f.fresh(t, v), stable: true}
+	v := value{f.spill(f.recall(d.referent(t), d.parts[0])), f.int(d.length), f.int(d.capacity)}
+	return operand{typ: t, val: v[:len(f.shape(t).leaves)]}
+}
+
+// join makes the value of an operand that is still in pieces.
+func (f *function) join(x operand) value {
+	parts := make([]part, len(x.members))
+	for i := range parts {
+		parts[i] = part{int64(i), f.load(f.project(x, int64(i)))}
+	}
+	return f.compose(x.typ, parts)
 }
 
 // snapshot copies a value out of the memory of a replay.
@@ -134,7 +135,7 @@ type snapshot struct {
 	parts   int
 }
 
-var errScattered = fmt.Errorf("it has more than %d parts that are slices, strings or pointers or lie between them", maxParts)
+var errScattered = fmt.Errorf("it is scattered over more than %d pieces of memory", maxParts)
 
 func (s *snapshot) take(t types.Type, address uint64) (datum, error) {
 	shape := s.types.of(t)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/gander-gpu/gander/internal/intrinsic"
 	"github.com/gander-gpu/gander/internal/ir"
@@ -26,9 +27,10 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 	if op, ok := coordinates[name]; ok {
 		return value{f.ID(op, axis(args[1]))}, true
 	}
-	if op, ok := atomics[name]; ok {
+	ordered, relaxed := strings.CutSuffix(name, "Relaxed")
+	if op, ok := atomics[ordered]; ok {
 		elem, _ := pointee(sig.Params().At(0).Type())
-		return f.atomic(op, f.shape(elem).leaves[0], args), true
+		return f.atomic(op, relaxed, f.shape(elem).leaves[0], args), true
 	}
 	switch name {
 	case "Extent":
@@ -41,6 +43,8 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 		f.Emit(ir.Barrier, ir.Void, 0)
 	case "Fence":
 		f.Emit(ir.Fence, ir.Void, 0)
+	case "QuitIfPanicked":
+		f.Emit(ir.Quit, ir.Void, 0)
 	case "Ballot":
 		return value{f.Emit(ir.Ballot, ir.I32, 0, args[1])}, true
 	case "Shuffle":
@@ -74,7 +78,7 @@ func axis(v *ir.Value) int {
 	return int(v.Imm)
 }
 
-func (f *function) atomic(op ir.Op, l leaf, args value) value {
+func (f *function) atomic(op ir.Op, relaxed bool, l leaf, args value) value {
 	f.checkNil(args[0])
 	if !l.signed && !l.typ.IsFloat() && (op == ir.AtomicMin || op == ir.AtomicMax) {
 		op++
@@ -87,10 +91,16 @@ func (f *function) atomic(op ir.Op, l leaf, args value) value {
 		args[i+1] = f.wrap(leaf{typ: t, size: l.size}, f.Convert(ir.Bitcast, t, x))
 	}
 	if op == ir.AtomicStore {
-		f.Emit(op, ir.Void, uint64(l.size), args...)
+		t = ir.Void
+	}
+	old := f.Emit(op, t, uint64(l.size), args...)
+	if relaxed {
+		old.Flags |= ir.Relaxed
+	}
+	if t == ir.Void {
 		return nil
 	}
-	return value{f.wrap(l, f.Convert(ir.Bitcast, l.typ, f.Emit(op, t, uint64(l.size), args...)))}
+	return value{f.wrap(l, f.Convert(ir.Bitcast, l.typ, old))}
 }
 
 func (f *function) shared(elem types.Type, n *ir.Value, reused bool) value {

@@ -16,6 +16,8 @@ type operand struct {
 	addr   *ir.Value // where it is, or nil
 	stable bool      // nothing changes the memory at addr
 	val    value
+	// members are the parts of a package-level struct or array, which are joined only if all are needed.
+	members []datum
 }
 
 func (f *function) held(t types.Type, v value) operand {
@@ -32,9 +34,11 @@ func (f *function) local(t types.Type) *ir.Value {
 func (f *function) load(x operand) value {
 	s := f.shape(x.typ)
 	switch {
+	case x.members != nil:
+		return f.join(x)
 	case x.addr == nil:
 		return x.val
-	case s.large && (x.stable || inTable(x.addr)):
+	case s.large && (x.stable || x.addr.Object().Op == ir.Global):
 		return value{x.addr}
 	case s.large:
 		p := f.local(x.typ)
@@ -46,13 +50,6 @@ func (f *function) load(x operand) value {
 		v[i] = f.loadLeaf(l, f.Field(x.addr, l.offset))
 	}
 	return v
-}
-
-func inTable(p *ir.Value) bool {
-	for p.Op == ir.Field || p.Op == ir.Index {
-		p = p.Args[0]
-	}
-	return p.Op == ir.Global
 }
 
 func (f *function) loadLeaf(l leaf, p *ir.Value) *ir.Value {
@@ -151,6 +148,9 @@ func (f *function) fresh(t types.Type, v value) *ir.Value {
 
 // spill gives an address from which an operand can be read.
 func (f *function) spill(x operand) *ir.Value {
+	if x.members != nil {
+		x = f.held(x.typ, f.join(x))
+	}
 	if x.addr != nil {
 		return x.addr
 	}
@@ -191,6 +191,9 @@ func (f *function) member(t types.Type, i int64) (typ types.Type, offset int64, 
 // project selects the field or element i of a struct or array.
 func (f *function) project(x operand, i int64) operand {
 	t, offset, first := f.member(x.typ, i)
+	if x.members != nil {
+		return f.recall(t, x.members[i])
+	}
 	if x.addr != nil {
 		return operand{typ: t, addr: f.Field(x.addr, offset), stable: x.stable}
 	}

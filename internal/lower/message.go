@@ -54,6 +54,10 @@ func (f *function) formatted(call *ast.CallExpr, list []ast.Expr) *message {
 	return m
 }
 
+func isPrintf(fn *types.Func) bool {
+	return fn != nil && fn.Pkg().Path() == kernelPath && fn.Name() == "Printf"
+}
+
 func (f *function) printf(e *ast.CallExpr) {
 	f.ordered(e.Args[0])
 	m := f.formatted(e, e.Args[1:])

@@ -42,7 +42,7 @@ func (f *function) deferred(e ast.Expr, ahead bool) func() operand {
 			base := f.base(e.X, ahead)
 			return func() operand {
 				x := base()
-				f.at(e.Sel.Pos())
+				f.at(e.X.End())
 				return f.follow(x, s.Index())
 			}
 		}

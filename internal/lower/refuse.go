@@ -53,12 +53,15 @@ func (f *function) guarded(lower func()) {
 func (f *function) refuseUntyped(n ast.Node) {
 	f.at(n.Pos())
 	fault := f.l.prog.Fault(n.Pos(), n.End())
-	ast.Inspect(n, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && fault == nil && f.info().Uses[id] != nil {
-			fault = f.l.prog.Explain(f.info().Uses[id])
+	for n := range ast.Preorder(n) {
+		id, _ := n.(*ast.Ident)
+		if obj := f.info().Uses[id]; obj != nil && fault == nil {
+			fault = f.l.prog.Explain(obj)
+			if v, ok := obj.(*types.Var); ok && fault != nil && v.Kind() == types.PackageVar {
+				f.refuseGlobal(v, reasonOf(fault))
+			}
 		}
-		return fault == nil
-	})
+	}
 	if fault == nil && f.stmt != nil {
 		fault = f.l.prog.Fault(f.stmt.Pos(), f.stmt.End())
 	}
@@ -91,6 +94,9 @@ func (f *function) refuseType(s *shape) {
 func (f *function) refuseFault(what string, fault *source.Error) {
 	if fault == nil {
 		f.refuse("cannot use %s: it depends on a package that is not registered; call gander.Register in that package", what)
+	}
+	if rest, repeats := strings.CutPrefix(fault.Reason, what+" is "); repeats {
+		f.refuse("cannot use %s: it is %s", what, rest)
 	}
 	f.refuse("cannot use %s: %s", what, fault.Reason)
 }

@@ -41,11 +41,11 @@ func (l *Lowerer) replayed(v *types.Var) (datum, error) {
 			defer runtime.KeepAlive(r.machine)
 			return (&snapshot{types: l.types, machine: r.machine, name: v.Name()}).take(v.Type(), r.addresses[v])
 		}
-		where := "it"
+		where := "that"
 		if failure.Pos != nil {
-			where = fmt.Sprintf("%s:%d", failure.Pos.User().File, failure.Pos.User().Line)
+			where = fmt.Sprintf("the code at %s:%d", failure.Pos.User().File, failure.Pos.User().Line)
 		}
-		return datum{}, fmt.Errorf("its value must be computed again from the source, where %s %s", where, withoutAdvice(string(failure.Reason)))
+		return datum{}, fmt.Errorf("the compiler must redo its initialisation, but %s %s", where, withoutAdvice(string(failure.Reason)))
 	}
 }
 

@@ -88,8 +88,8 @@ func (s *writeSearch) mention(fn *source.Func, id *ast.Ident, around []ast.Node,
 		case *ast.ParenExpr:
 			e = parent
 			continue
-		case *ast.StarExpr:
-			e, inside = parent, true
+		case *ast.StarExpr: // which may give the variable itself
+			e, inside = parent, !holdsReference(s.root.Type())
 			continue
 		case *ast.IndexExpr:
 			if parent.X == e {

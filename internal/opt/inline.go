@@ -13,6 +13,8 @@ const (
 	MaxKernelSize = 200_000 // instructions
 	// maxRecursiveSize is lower, as it is how a recursion that has no end is found out.
 	maxRecursiveSize = 40_000
+	// maxHiddenDepth bounds a recursion by way of a variable, each level of which costs a round of all passes.
+	maxHiddenDepth = 40
 )
 
 // Inliner flattens kernels. It remembers the functions that it has prepared, and is not safe for
@@ -54,7 +56,7 @@ type Flat struct {
 // Flatten inlines all calls of a kernel's entry point, for a range of the given rank.
 // If no device can run it, the error is an *ir.Error.
 func (in *Inliner) Flatten(entry *ir.Func, rank int) (Flat, error) {
-	state := &inlining{Inliner: in, rank: rank}
+	state := &inlining{Inliner: in, inlined: map[inlinedCall]bool{}, rank: rank}
 	f, err := state.resolve(in.after("lower", entry))
 	if err != nil {
 		return Flat{}, err
@@ -97,11 +99,19 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 
 func isDirectCall(v *ir.Value) bool { return v.Op == ir.Call && v.Args[0].Op == ir.Symbol }
 
+type inlinedCall struct {
+	pos    *ir.Pos
+	callee *ir.Func
+}
+
 type inlining struct {
 	*Inliner
 	rank      int
 	active    []*ir.Func
-	recursion *ir.Pos // of the latest call that was found to be recursive
+	inlined   map[inlinedCall]bool // in any round
+	recursion *ir.Pos              // of the latest call that was found to be recursive
+	direct    bool                 // a function has been seen to call itself
+	hidden    int                  // until then, how often the latest callee was among its own callers
 	waits     bool
 	err       error
 }
@@ -133,9 +143,17 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 		return true
 	case slices.Contains(s.active, callee):
 		// It waits for the next round, by when the passes may have seen that it is not reached.
-		s.recursion = r.Pos
+		s.recursion, s.direct = r.Pos, true
 		return false
 	}
+	// A closure that calls itself by way of a variable shows only one call in each round.
+	s.hidden = 0
+	for p := r.Pos; p != nil && !s.direct; p = p.Caller {
+		if p != r.Pos && s.inlined[inlinedCall{p, callee}] {
+			s.recursion, s.hidden = r.Pos, s.hidden+1
+		}
+	}
+	s.inlined[inlinedCall{r.Pos, callee}] = true
 	if s.err = s.limit(r); s.err != nil {
 		return false
 	}
@@ -154,7 +172,7 @@ func (s *inlining) limit(r *ir.Rewriter) error {
 		depth++
 	}
 	switch {
-	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize):
+	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize || s.hidden > maxHiddenDepth):
 		return &ir.Error{Pos: outermostRepeat(s.recursion), Reason: "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"}
 	case depth > MaxCallDepth:
 		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("cannot nest calls more than %d deep; call fewer levels of functions", MaxCallDepth))}
@@ -199,7 +217,7 @@ func (in *Inliner) callIntrinsic(b *ir.Builder, name string, args ...*ir.Value) 
 	if in.intrinsics[name] == nil {
 		f, err := in.Intrinsic(name)
 		if err == nil {
-			f, err = (&inlining{Inliner: in, rank: 3}).resolve(f)
+			f, err = (&inlining{Inliner: in, inlined: map[inlinedCall]bool{}, rank: 3}).resolve(f)
 		}
 		if err != nil {
 			panic(err)

@@ -11,7 +11,7 @@ import (
 const MaxPrivate = 256 << 10
 
 const (
-	outlives = "cannot keep the address of a variable beyond the round of the loop that declares it: that allocates; declare it before the loop, or keep a copy"
+	outlives = "cannot keep an address, a closure or an interface value beyond the round of the loop that makes it: that allocates; declare the variable before the loop, or keep a copy"
 	looped   = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
 	mixed    = "cannot use an atomic on what may be either an item's own variable or memory that items share; choose between them before taking the address"
 	tooLarge = "cannot give each item more than 256 KiB of arrays; pass a slice of device memory, with a part for each item"

@@ -19,6 +19,9 @@ type build struct {
 	tested  string   // in a test binary, the import path of the package under test
 	modules []string // the paths of its modules
 	listed  bool     // the go command was given files, not a package
+
+	ldflags      string
+	ldflagsKnown bool // a binary need not record them
 }
 
 var thisBuild = sync.OnceValue(func() *build {
@@ -61,12 +64,23 @@ func newBuild(goos, goarch string, info *debug.BuildInfo) *build {
 	for _, m := range info.Deps {
 		b.modules = append(b.modules, m.Path)
 	}
+	b.ldflagsKnown = len(info.Settings) > 0
 	for _, s := range info.Settings {
+		if s.Key == "-ldflags" {
+			b.ldflags = s.Value
+		} else if s.Key == "-trimpath" && s.Value == "true" {
+			b.ldflagsKnown = false
+		}
 		for _, tag := range settingTags(s.Key, s.Value, goarch) {
 			b.tags[tag] = true
 		}
 	}
 	return b
+}
+
+// linkerMaySet reports whether a string variable of the given name may have been set by the flag -X.
+func (b *build) linkerMaySet(name string) bool {
+	return !b.ldflagsKnown || strings.Contains(b.ldflags, "."+name+"=") || strings.Contains(b.ldflags, "@")
 }
 
 // settingTags returns the build tags that one setting of the go command turns on.

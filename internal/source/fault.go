@@ -241,7 +241,7 @@ func incomplete(path string) string {
 // lacks says that k's source does not declare a name that the binary's does.
 func (k *pkg) lacks(name string) string {
 	if k.standIn() {
-		return fmt.Sprintf("%s.%s is not available in kernels", k.types.Name(), name)
+		return fmt.Sprintf("%s.%s is not available in kernels; write it in Go, or compute it on the host", k.types.Name(), name)
 	}
 	return fmt.Sprintf("%s is not in the registered source of package %s; embed all its files with //go:embed *.go", name, k.path)
 }

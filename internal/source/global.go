@@ -23,7 +23,7 @@ func (p *Program) Global(v *types.Var) (*Global, error) {
 	if home == nil {
 		return nil, p.errorf(v.Pos(), "%s is not a package-level variable of a registered package", v.Name())
 	}
-	if by := setBy(v, home); by != "" {
+	if by := p.setBy(v, home); by != "" {
 		return nil, p.errorf(v.Pos(), "it may get its value from %s, which kernels cannot see", by)
 	}
 	g := &Global{}
@@ -59,7 +59,7 @@ func (p *Program) Users(obj types.Object) ([]*Func, error) {
 }
 
 // setBy returns the means by which the toolchain may give a variable a value, or "".
-func setBy(v *types.Var, d *decl) string {
+func (p *Program) setBy(v *types.Var, d *decl) string {
 	for _, f := range d.file.pkg.files {
 		for _, group := range f.syntax.Comments {
 			for _, args := range directives(group, "linkname") {
@@ -72,7 +72,7 @@ func setBy(v *types.Var, d *decl) string {
 	if len(directives(d.doc, "embed")) > 0 {
 		return "//go:embed"
 	}
-	if types.Identical(v.Type(), types.Typ[types.String]) { // a binary need not record its linker flags
+	if types.Identical(v.Type(), types.Typ[types.String]) && p.build.linkerMaySet(v.Name()) {
 		return "the linker's -X flag"
 	}
 	return ""

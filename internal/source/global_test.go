@@ -4,9 +4,25 @@ import (
 	"fmt"
 	"go/types"
 	"io/fs"
+	"runtime/debug"
 	"slices"
 	"testing"
 )
+
+func TestLinkerMaySet(t *testing.T) {
+	for setting, want := range map[debug.BuildSetting]bool{
+		{Key: "GOOS", Value: "linux"}:                    false,
+		{Key: "-ldflags", Value: "-s -X main.other=1"}:   false,
+		{Key: "-ldflags", Value: "-X=a.org/p.version=1"}: true,
+		{Key: "-ldflags", Value: "@flags.txt"}:           true,
+		{Key: "-trimpath", Value: "true"}:                true,
+	} {
+		b := newBuild("linux", "amd64", &debug.BuildInfo{Settings: []debug.BuildSetting{setting}})
+		if got := b.linkerMaySet("version"); got != want {
+			t.Errorf("with %v: got %t", setting, got)
+		}
+	}
+}
 
 func TestGlobal(t *testing.T) {
 	p := program(map[string]fs.FS{"a.org/p": files(

@@ -1,0 +1,63 @@
+package refusaltest
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/array"
+)
+
+func TestLimits(t *testing.T) {
+	const (
+		recursion = "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"
+		looped    = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
+	)
+	checkRefusals(t, []refusal{
+		{recurses, "«endless^(n-2)»: kernel recurses " + recursion + "\n\tin endless, called at «endless^(x[1])»"},
+		{recursesMutually, "«even^(n-1)»: kernel recursesMutually " + recursion + "\n\tin odd, called at «odd^(n-1)»\n\tin even, called at «even^(x[0])»"},
+		{recursesByClosure, "«walk^(x[i])»: kernel recursesByClosure " + recursion + "\n\tin recursesByClosure.func1, called at «walk^(0)»"},
+		{branchesByClosure, "«count^(n-1)»: kernel branchesByClosure " + recursion + "\n\tin branchesByClosure.func1, called at «count^(x[0])»"},
+		{keepsAddress, "«current :=»: kernel keepsAddress cannot keep an address, a closure or an interface value beyond the round of the loop that makes it: " +
+			"that allocates; declare the variable before the loop, or keep a copy"},
+		{sharesInLoop, "«(t, 4)»: kernel sharesInLoop " + looped},
+		{sharesInGoto, "«(t, 5)»: kernel sharesInGoto " + looped},
+		{sharesByData, "«(t, x[2])»: kernel sharesByData cannot size shared memory by a value that is not known at launch; " +
+			"compute the length with +, -, *, /, %, shifts, min and max from arguments, lengths and the sizes of the range and the group"},
+		{mixesAtomics, "«AtomicAdd^(»: kernel mixesAtomics cannot use an atomic on what may be either an item's own variable or memory that items share; " +
+			"choose between them before taking the address"},
+		{hoards, "«var hoard»: kernel hoards cannot give each item more than 256 KiB of arrays; pass a slice of device memory, with a part for each item"},
+	})
+}
+
+// At which call a kernel passes these limits depends on how well it has been simplified.
+func TestLimitsOfInlining(t *testing.T) {
+	for _, r := range []refusal{
+		{nests, "kernel nests cannot nest calls more than 200 deep; call fewer levels of functions"},
+		{swells, "kernel swells grows past 200000 instructions, as every call is inlined; make repeated calls in a loop, or split the kernel"},
+	} {
+		launchEverywhere(t, r.kernel, func(device string, _ *array.Array[int], err error) {
+			e, ok := errors.AsType[*gander.CompileError](err)
+			if !ok || e.Reason != r.text || e.File != "limit_kernels_test.go" || len(e.Path) == 0 || strings.Count(e.Error(), "\n") > 17 {
+				t.Errorf("on %s:\n got %v\nwant %s, with a short path", device, err, r.text)
+			}
+		})
+	}
+}
+
+func BenchmarkLimits(b *testing.B) {
+	for name, kernel := range map[string]any{
+		"recursion": recurses, "mutual": recursesMutually, "closure": recursesByClosure, "branching": branchesByClosure,
+		"nesting": nests, "growth": swells,
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				dev, _ := gander.Open("go")
+				if gander.Launch(dev, gander.Range(1), kernel, array.Zeros[int](dev, 1)) == nil || dev.Close() != nil {
+					b.Fatal("not refused, or not closed")
+				}
+			}
+		})
+	}
+}
