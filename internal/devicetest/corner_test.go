@@ -98,10 +98,10 @@ func TestOddForms(t *testing.T) {
 		}
 		u, w, _ := f(threeOf(y))
 	_:
-		for _, _ = range [2]int{} {
+		for range [2]int{} {
 			w++
 		}
-		for _ = range 2 {
+		for range 2 {
 			u++
 		}
 		return [...]int{u, w, func(int, bool) int { return y }(1, true)}
