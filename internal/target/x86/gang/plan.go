@@ -54,9 +54,6 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // Machine describes the vector registers.
 type Machine struct{ Registers, VectorBytes int }
 
-// largePrivate is the most private memory that an item may have and still run beside others.
-const largePrivate = 256 << 10
-
 // Plans gives the way to run a kernel, and after it one for short rows if they are likely.
 func Plans(kernel *ir.Func, m Machine) []Plan {
 	least, lanes := m.VectorBytes/4, ir.SubgroupSize
@@ -64,7 +61,7 @@ func Plans(kernel *ir.Func, m Machine) []Plan {
 	grouped := subgroups || kernel.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.SharedBase, ir.Barrier)
 	switch {
 	case subgroups:
-	case takesLocks(kernel) || privateBytes(kernel) > largePrivate || grouped && kernel.GroupSize() == 1:
+	case takesLocks(kernel) || grouped && kernel.GroupSize() == 1:
 		lanes = 1
 	default:
 		if row := kernel.Group[2]; grouped && row >= shortRow {
@@ -136,15 +133,6 @@ func takesLocks(kernel *ir.Func) bool {
 		return false
 	}
 	return releases(kernel.Body)
-}
-
-func privateBytes(kernel *ir.Func) (n uint64) {
-	for v := range kernel.Body.All() {
-		if v.Op == ir.Local {
-			n += v.Imm
-		}
-	}
-	return n
 }
 
 // pressure estimates how many 4-byte words an item keeps in vector registers at once: in its innermost

@@ -65,9 +65,9 @@ type Machine struct {
 func Allocate(f *Func, m Machine) int {
 	f.link()
 	f.removeDeadCode()
-	f.findUses()
+	f.findUses(0)
 	spans := f.coalesce()
-	f.findUses()
+	f.findUses(horizon)
 	newAllocator(f, m).run()
 	return f.assignSlots(m, spans)
 }

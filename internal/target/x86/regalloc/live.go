@@ -25,12 +25,13 @@ const (
 func byReg(u use, r asm.Reg) int { return cmp.Compare(u.reg, r) }
 
 // nearest joins two lists, after adding to the distances of the second.
-func nearest(joined, x, y []use, more int32) []use {
+func nearest(joined, x, y []use, more, limit int32) []use {
+	joined = slices.Grow(joined, max(len(x), len(y)))
 	for _, u := range y {
 		for len(x) > 0 && x[0].reg < u.reg {
 			joined, x = append(joined, x[0]), x[1:]
 		}
-		u.distance = min(u.distance+more, horizon)
+		u.distance = min(u.distance+more, limit)
 		if len(x) > 0 && x[0].reg == u.reg {
 			u.distance, x = min(u.distance, x[0].distance), x[1:]
 		}
@@ -47,7 +48,7 @@ type summary struct {
 }
 
 // summarize uses seen, which it may share with other blocks, to find each register's first mention.
-func (b *Block) summarize(seen []*Block) summary {
+func (b *Block) summarize(seen []*Block, limit int32) summary {
 	var s summary
 	for i := range b.Insts {
 		in := &b.Insts[i]
@@ -61,7 +62,7 @@ func (b *Block) summarize(seen []*Block) summary {
 			seen[id(in.Dst)] = b
 			s.writes = append(s.writes, in.Dst)
 		}
-		s.length = min(s.length+length(in), horizon)
+		s.length = min(s.length+length(in), limit)
 	}
 	slices.SortFunc(s.reads, func(x, y use) int { return byReg(x, y.reg) })
 	slices.Sort(s.writes)
@@ -75,12 +76,13 @@ func length(in *asm.Inst) int32 {
 	return 1
 }
 
-// findUses works out the lists in and out of every block.
-func (f *Func) findUses() {
+// findUses works out the lists in and out of every block. With a limit of zero on distances it only
+// finds what is live, which takes fewer rounds.
+func (f *Func) findUses(limit int32) {
 	summaries, seen := make([]summary, len(f.Blocks)), make([]*Block, len(f.classes))
 	stale := make([]bool, len(f.Blocks))
 	for i, b := range f.Blocks {
-		summaries[i], stale[i], b.in = b.summarize(seen), true, b.in[:0]
+		summaries[i], stale[i], b.in = b.summarize(seen, limit), true, b.in[:0]
 	}
 	var through, in []use
 	for again := true; again; {
@@ -92,10 +94,10 @@ func (f *Func) findUses() {
 			stale[i] = false
 			for k, s := range b.succs() {
 				through = append(through[:0], b.out[:k*len(b.out)]...)
-				b.out = nearest(b.out[:0], through, s.in, b.toll(s))
+				b.out = nearest(b.out[:0], through, s.in, b.toll(s), limit)
 			}
 			through = summaries[i].unwritten(through[:0], b.out)
-			if in = nearest(in[:0], summaries[i].reads, through, summaries[i].length); slices.Equal(in, b.in) {
+			if in = nearest(in[:0], summaries[i].reads, through, summaries[i].length, limit); slices.Equal(in, b.in) {
 				continue
 			}
 			b.in = append(b.in[:0], in...)
