@@ -38,6 +38,13 @@ func AtomicStore[T Number](p *T, v T) {
 	}
 }
 
+// AtomicLoadRelaxed is an [AtomicLoad] that orders no other access, and is quicker on a GPU. It suits
+// a word that holds both a message and the sign that it has come.
+func AtomicLoadRelaxed[T Integer](p *T) T { return intrinsic.AtomicLoadRelaxed(p) }
+
+// AtomicStoreRelaxed is an [AtomicStore] that orders no other access, and so waits for none.
+func AtomicStoreRelaxed[T Integer](p *T, v T) { intrinsic.AtomicStoreRelaxed(p, v) }
+
 // AtomicSwap sets *p to v and returns the old value. It acquires and releases.
 func AtomicSwap[T Number](p *T, v T) (old T) {
 	switch unsafe.Sizeof(v) {

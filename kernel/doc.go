@@ -23,5 +23,5 @@
 //
 // A barrier orders the accesses of a group's items, to all memory. Between groups, [AtomicLoad]
 // acquires, [AtomicStore] releases, and [AtomicSwap] and [AtomicCompareAndSwap] do both. The
-// arithmetic and bitwise atomics order nothing but themselves; add a [Fence] where they must.
+// relaxed, arithmetic and bitwise atomics order nothing but themselves; add a [Fence] where they must.
 package kernel

@@ -13,6 +13,10 @@ const maxSubgroups = 32
 // of them can read after it.
 func (t Thread) Barrier() { intrinsic.Barrier(t.item) }
 
+// QuitIfPanicked ends the item if one of its launch has panicked. A loop that waits for another group
+// calls it in each round, as that group may never answer. In a kernel that cannot panic it costs nothing.
+func (t Thread) QuitIfPanicked() { intrinsic.QuitIfPanicked(t.item) }
+
 // Shared returns n zeroed elements of fast memory that the items of a group share.
 //
 // Each call in the kernel has its own memory, and so has each call of a function that calls Shared.

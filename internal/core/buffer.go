@@ -39,6 +39,7 @@ type storage struct {
 	dev     *Device
 	address device.Address
 	size    int64
+	scratch bool // it carries nothing from launch to launch, so no panic spoils it
 	// users counts the operations in progress in twos, and its owner, until Free, as one.
 	users atomic.Int64
 

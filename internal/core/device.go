@@ -29,6 +29,7 @@ type Device struct {
 	closed bool
 
 	memory   pool
+	zeros    zeroStock
 	kernels  kernelCache
 	queue    queue      // for a device whose work is queued
 	journals []*journal // idle ones, for other devices; guarded by queue.mu

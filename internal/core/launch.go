@@ -185,6 +185,9 @@ func (l *launch) findEffects(plan *opt.Plan) {
 		return len(offsets) > 0 && offsets[0] == opt.AnyArray || slices.Contains(offsets, offset)
 	}
 	for i, s := range l.buffers {
+		if s.scratch {
+			continue
+		}
 		if among(plan.Reads, l.offsets[i]) {
 			l.reads = append(l.reads, s)
 		}

@@ -25,6 +25,12 @@ func AtomicLoad[T any](p *T) T {
 // AtomicStore sets *p to v, and releases.
 func AtomicStore[T any](p *T, v T) { AtomicSwap(p, v) }
 
+// AtomicLoadRelaxed is AtomicLoad that orders nothing.
+func AtomicLoadRelaxed[T any](p *T) T { return AtomicLoad(p) }
+
+// AtomicStoreRelaxed is AtomicStore that orders nothing.
+func AtomicStoreRelaxed[T any](p *T, v T) { AtomicStore(p, v) }
+
 // AtomicSwap sets *p to v and returns the old value. It acquires and releases.
 func AtomicSwap[T any](p *T, v T) T { return atomicUpdate(p, func(T) T { return v }) }
 

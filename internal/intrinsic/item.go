@@ -37,6 +37,9 @@ func LocalIndex(it *Item) int { return host(it).LocalIndex }
 // Barrier waits for all live items of the group, and orders their accesses to memory.
 func Barrier(it *Item) { host(it).Barrier(simt.Site()) }
 
+// QuitIfPanicked ends the item if one of its launch has panicked.
+func QuitIfPanicked(it *Item) { host(it).QuitIfPanicked() }
+
 // Ballot waits for all live lanes of the subgroup, and returns those whose p is true, a bit a lane.
 func Ballot(it *Item, p bool) uint32 { return host(it).Ballot(simt.Site(), p) }
 

@@ -126,6 +126,7 @@ const (
 	Fence   // orders the item's earlier accesses before its later ones, for the whole device
 	Barrier // waits for the group's live items, and orders their accesses
 	Check   // † panics with the *Message in Aux and Args[1:], unless Args[0]
+	Quit    // † ends the item if one of the launch has panicked
 	Print   // † writes the *Message in Aux with Args
 	Call    // † calls what the *Callee in Aux makes of the Symbol Args[0], with Args[1:]
 
@@ -166,7 +167,7 @@ var opNames = [numOps]string{
 	AtomicAdd: "atomic.add", AtomicMin: "atomic.min", AtomicMinU: "atomic.min.u", AtomicMax: "atomic.max",
 	AtomicMaxU: "atomic.max.u", AtomicAnd: "atomic.and", AtomicOr: "atomic.or", AtomicXor: "atomic.xor",
 	AtomicAddF16: "atomic.add.f16", AtomicAddBF16: "atomic.add.bf16",
-	Fence: "fence", Barrier: "barrier", Check: "check", Print: "print", Call: "call",
+	Fence: "fence", Barrier: "barrier", Check: "check", Quit: "quit", Print: "print", Call: "call",
 	Block: "block", If: "if", Loop: "loop", Break: "break", Continue: "continue", Return: "return",
 	Exit: "exit", Panic: "panic", Refuse: "refuse", Unreachable: "unreachable",
 }

@@ -70,6 +70,21 @@ func (s *variant) reportToJournal(f *ir.Func) (*ir.Func, error) {
 	return r.Finish(), err
 }
 
+// expandQuits makes each Quit look in the journal, or drops it if no item can panic.
+func expandQuits(f *ir.Func) *ir.Func {
+	if !f.Uses(ir.Quit) {
+		return f
+	}
+	mayPanic := f.Uses(ir.Check, ir.Panic)
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) bool {
+		if v.Op == ir.Quit && mayPanic {
+			_, key := newJournal(r.Builder).lowestPanic()
+			r.When(r.OpInt(ir.Ne, key, 0), r.Exit)
+		}
+		return v.Op == ir.Quit
+	})
+}
+
 func messageOperands(v *ir.Value) []*ir.Value {
 	if v.Op == ir.Check {
 		return v.Args[1:]
@@ -100,13 +115,19 @@ func newJournal(b *ir.Builder) journal {
 	return journal{b, b.Arg(ir.Ptr, ir.JournalArg), b.Arg(ir.I64, ir.SlotArg), item}
 }
 
+// lowestPanic reads the launch's slot, which is zero until an item panics.
+func (j journal) lowestPanic() (slot, key *ir.Value) {
+	slot = j.Field(j.Index(j.base, j.slot, 8), 8*ir.JournalSlots)
+	key = j.Emit(ir.AtomicLoad, ir.I64, 8, slot)
+	key.Flags = ir.Relaxed
+	return slot, key
+}
+
 // panicked records the item in the launch's slot. Only one that is the lowest so far logs its
 // operands, so that the log stays short however many items panic.
 func (j journal) panicked(site *ir.Value, words []*ir.Value) {
 	key := j.OpInt(ir.Xor, j.Op(ir.Or, j.OpInt(ir.Shl, j.item, ir.SiteBits), j.Resize(ir.I64, site)), -1)
-	slot := j.Field(j.Index(j.base, j.slot, 8), 8*ir.JournalSlots)
-	seen := j.Emit(ir.AtomicLoad, ir.I64, 8, slot)
-	seen.Flags = ir.Relaxed
+	slot, seen := j.lowestPanic()
 	j.When(j.Op(ir.LtU, seen, key), func() {
 		j.When(j.Op(ir.LtU, j.Emit(ir.AtomicMaxU, ir.I64, 8, slot, key), key), func() {
 			j.append(ir.PanicCursor, ir.PanicLog, ir.PanicLogSize, site, words)

@@ -48,7 +48,7 @@ func (s *variant) holds(kind claimKind, v *ir.Value) bool {
 // If the target cannot run it, the error is an *ir.Error.
 func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 	s, in := &variant{Analysis: a, true: facts, Facilities: Facilities{ItemsPerThread: 1}}, a.in
-	f := in.after("specialize", hoist(s.applyFacts()))
+	f := in.after("specialize", expandQuits(hoist(s.applyFacts())))
 	if a.abilities.Threads {
 		f = in.after("jam", jamLoops(f))
 	}

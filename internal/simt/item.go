@@ -48,8 +48,16 @@ func (it *Item) call(body func()) {
 		}
 		p.Item = it.rowMajor()
 		it.worker.Panic = &p
+		it.worker.panicked.Store(true)
 	}()
 	body()
+}
+
+// QuitIfPanicked unwinds the item if one of its launch has panicked.
+func (it *Item) QuitIfPanicked() {
+	if it.worker.panicked.Load() {
+		panic(abandoned{})
+	}
 }
 
 // Print adds text to the launch's output.

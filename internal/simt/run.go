@@ -51,8 +51,9 @@ func Run(g Grid, cooperative bool, newBody func(*Item) func()) Result {
 	workers := make([]worker, min(runtime.GOMAXPROCS(0), ceilDiv(groups, batch)))
 
 	var claimed atomic.Int64
+	var panicked atomic.Bool
 	work := func(w *worker) {
-		*w = worker{grid: &g, newBody: newBody}
+		*w = worker{grid: &g, newBody: newBody, panicked: &panicked}
 		run := w.runCalls
 		if cooperative {
 			run = w.runCoroutines
@@ -101,6 +102,8 @@ type worker struct {
 	newBody func(*Item) func()
 	serial  int // counts the groups run, to tell a stale block of shared memory
 	shared  map[blockKey]*block
+
+	panicked *atomic.Bool // of the whole launch
 
 	item *Item // the only one, when items are plain calls
 	body func()
