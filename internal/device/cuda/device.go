@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/device"
@@ -85,14 +86,34 @@ func (g *gpu) callWith(f *function, args []uintptr) error {
 	if code := invoke(cuCtxSetCurrent.address, g.context[:]); code != 0 {
 		return cuCtxSetCurrent.check(code)
 	}
+	lastBound.Store(currentThread() ^ g.context[0])
 	return f.check(invoke(f.address, args))
+}
+
+// lastBound mixes the thread and the context that were last bound to each other.
+var lastBound atomic.Uintptr
+
+// callOnStream is callWith for the frequent calls that name a stream. It does not bind the context
+// again to the thread that got it last. If other code has bound another since, the driver either
+// takes the stream's or refuses the call, which is then repeated.
+func (g *gpu) callOnStream(f *function, args []uintptr) error {
+	code := uint32(errorInvalidContext)
+	runtime.LockOSThread()
+	if thread := currentThread(); thread != 0 && lastBound.Load() == thread^g.context[0] {
+		code = invoke(f.address, args)
+	}
+	runtime.UnlockOSThread()
+	if code == errorInvalidContext || code == errorInvalidHandle {
+		return g.callWith(f, args)
+	}
+	return f.check(code)
 }
 
 func (g *gpu) Info() device.Info { return g.info }
 
 func (g *gpu) Target() target.Target { return g.arch }
 
-func (g *gpu) Sync() error { return g.callWith(cuStreamSynchronize, g.stream[:]) }
+func (g *gpu) Sync() error { return g.callOnStream(cuStreamSynchronize, g.stream[:]) }
 
 func (g *gpu) Close() error {
 	errs := []error{g.callWith(cuStreamDestroy, g.stream[:])}

@@ -63,12 +63,7 @@ func (k *kernel) Launch(l *device.Launch) error {
 		uintptr(l.Group[0] * l.Group[1] * l.Group[2]), 1, 1,
 		uintptr(l.Shared), k.stream[0], uintptr(unsafe.Pointer(&c.params)), 0,
 	}
-	// The driver takes the context from the stream. If one does not, nothing has been launched.
-	code := invoke(cuLaunchKernel.address, c.args[:])
-	if code == errorInvalidContext || code == errorInvalidHandle {
-		return k.callWith(cuLaunchKernel, c.args[:])
-	}
-	return cuLaunchKernel.check(code)
+	return k.callOnStream(cuLaunchKernel, c.args[:])
 }
 
 // Release ignores failure, which means that the context is lost and the module with it.

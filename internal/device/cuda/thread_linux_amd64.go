@@ -1,0 +1,4 @@
+package cuda
+
+// currentThread tells the running thread from all others, with no system call.
+func currentThread() uintptr
