@@ -18,13 +18,11 @@ import (
 //go:embed *.go
 var source embed.FS
 
-func init() { gander.Register(source) }
-
-func TestMain(m *testing.M) {
+func init() {
+	gander.Register(source)
 	if err := os.Setenv("GANDER_CACHE", "off"); err != nil {
 		panic(err)
 	}
-	m.Run()
 }
 
 // A refusal is a kernel that takes a slice of ints, and the error of launching it. In the text,

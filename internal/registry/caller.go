@@ -74,3 +74,18 @@ func unescape(s string) string {
 	}
 	return before + string([]byte{byte(b)}) + unescape(after[2:])
 }
+
+// Initialising reports whether the calling goroutine is in the middle of initialising package pkg.
+func Initialising(pkg string) bool {
+	pcs := make([]uintptr, 1<<12)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		// Variables are initialised by "init", and the init functions are "init.0" and so on.
+		if p, name := SplitSymbol(frame.Function); p == pkg && (name == "init" || strings.TrimRight(name, "0123456789") == "init.") {
+			return true
+		}
+	}
+	return false
+}

@@ -45,11 +45,26 @@ func (p *Program) Find(fn reflect.Value) (Ref, error) {
 	case len(words) == 1:
 		return p.findDeclared(s, last, t)
 	case len(words) == 2 && takesReceiver(t, words[0]) && !p.declaresFunc(s.pkg, words[0]): // even if it is named func1
+		p.learnReceiver(indirect(t.In(0)), last)
 		return p.findMethod(s.pkg, last, t)
 	case s.isLiteral():
 		return p.findLiteral(s, t)
 	}
 	return p.findMethod(s.pkg, last, t) // of a local or unnamed type
+}
+
+// learnReceiver tells a type from its local namesakes by a method that it declares, as they cannot.
+func (p *Program) learnReceiver(t reflect.Type, method string) {
+	k, _ := p.load(t.PkgPath()) // a package that fails to load declares nothing
+	if k.scope[t.Name()] == nil {
+		return
+	}
+	for _, named := range p.typesNamed(k, t.Name(), true, false) {
+		obj, index, _ := types.LookupFieldOrMethod(named, true, k.types, method)
+		if m := newMatcher(); obj != nil && len(index) == 1 && m.match(t, named) {
+			p.learn(m)
+		}
+	}
 }
 
 func methodValue(name string) string {
