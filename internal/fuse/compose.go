@@ -34,6 +34,17 @@ func (p *Plan) Const(n int) *core.Composite {
 	return c
 }
 
+// Consts gives a function without parameters that calls f with constants, as [Plan.Const] gives one.
+func (p *Plan) Consts(f core.Func, ns ...int) *core.Composite {
+	var room [16]core.Operand
+	c, args := p.newComposite(), room[:0]
+	for _, n := range ns {
+		args = append(args, core.Const(n))
+	}
+	c.Return(c.Call(f, args...))
+	return c
+}
+
 func (p *Plan) newComposite() *core.Composite {
 	if p.used == len(p.composites) {
 		p.composites = append(p.composites, new(core.Composite))

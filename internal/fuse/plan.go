@@ -62,21 +62,31 @@ func NewPlan(shape []int, operands ...*Node) *Plan {
 }
 
 func (p *Plan) check(operands []*Node) (err error) {
+	if p.dev, err = DeviceOf(operands...); err != nil {
+		return err
+	}
 	for _, n := range operands {
-		if n.Err != nil {
-			return n.Err
-		}
 		if !BroadcastsTo(n.Shape, p.shape) {
 			return fmt.Errorf("gander: the shape %v does not broadcast to %v", n.Shape, p.shape)
 		}
-		if p.dev, err = commonDevice(p.dev, n.dev); err != nil {
-			return err
-		}
-	}
-	if p.dev == nil {
-		return errNoDevice
 	}
 	return nil
+}
+
+// DeviceOf gives the one device of some operands, or the first of their errors.
+func DeviceOf(operands ...*Node) (dev *gander.Device, err error) {
+	for _, n := range operands {
+		if n.Err != nil {
+			return nil, n.Err
+		}
+		if dev, err = commonDevice(dev, n.dev); err != nil {
+			return nil, err
+		}
+	}
+	if dev == nil {
+		return nil, errNoDevice
+	}
+	return dev, nil
 }
 
 var errNoDevice = errors.New("gander: the expression has no array, and so no device; combine it with an array, or assign it to one")
@@ -158,7 +168,22 @@ func (p *Plan) extent(axes []int) int {
 // Stride gives the distance, in elements and without sign, between neighbours along an axis in the
 // array that matters most: the first of those with the most bytes. With no array it is 0.
 func (p *Plan) Stride(axis int) int {
-	stride, most := 0, 0
+	if e := p.largest(); e != nil {
+		return abs(e.strides[axis])
+	}
+	return 0
+}
+
+// ElemSize gives the size in bytes of an element of the array that [Plan.Stride] goes by, or 0.
+func (p *Plan) ElemSize() int {
+	if e := p.largest(); e != nil {
+		return e.elem.size
+	}
+	return 0
+}
+
+func (p *Plan) largest() (largest *entry) {
+	most := 0
 	for _, i := range p.leaves {
 		e := &p.entries[i]
 		bytes := e.elem.size
@@ -168,10 +193,10 @@ func (p *Plan) Stride(axis int) int {
 			}
 		}
 		if e.kind == stored && bytes > most {
-			stride, most = abs(e.strides[axis]), bytes
+			largest, most = e, bytes
 		}
 	}
-	return stride
+	return largest
 }
 
 // SortAxes puts axes in the order of memory, the one with the least [Plan.Stride] last.
