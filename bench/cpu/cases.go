@@ -202,7 +202,9 @@ func stencilTrial() trial {
 	return newTrial(want, func() {
 		inParallel(side, func(z int) {
 			for i := range side * side {
-				want[z*side*side+i] = diffused(u, side, z, i/side, i%side)
+				if !onFace(side, z, i/side, i%side) {
+					want[z*side*side+i] = diffused(u, side, z*side*side+i)
+				}
 			}
 		})
 	}, func(dev *gander.Device, out *array.Array[float64]) func() error {

@@ -123,18 +123,20 @@ func saxpy(t kernel.Thread, a float32, x, y []float32) {
 	y[i] += float32(a * x[i])
 }
 
-func diffused(u []float64, side, z, y, x int) float64 {
-	i := (z*side+y)*side + x
-	if z == 0 || y == 0 || x == 0 || z == side-1 || y == side-1 || x == side-1 {
-		return u[i]
-	}
+func onFace(side, z, y, x int) bool {
+	return z == 0 || y == 0 || x == 0 || z == side-1 || y == side-1 || x == side-1
+}
+
+func diffused(u []float64, side, i int) float64 {
 	around := u[i-1] + u[i+1] + u[i-side] + u[i+side] + u[i-side*side] + u[i+side*side]
 	return u[i] + float64(0.1*(around-float64(6*u[i])))
 }
 
 func stencil(t kernel.Thread, side int, u, next []float64) {
 	z, y, x := t.Index3()
-	next[(z*side+y)*side+x] = diffused(u, side, z, y, x)
+	if i := (z*side+y)*side + x; !onFace(side, z, y, x) {
+		next[i] = diffused(u, side, i)
+	}
 }
 
 func mapEach[T any](t kernel.Thread, f func(T) T, src, dst []T) { dst[t.Index()] = f(src[t.Index()]) }

@@ -73,6 +73,7 @@ var indexings = map[string]func(b *ir.Builder, i, loaded *ir.Value) *ir.Value{
 		return b.OpInt(ir.Max, b.Resize(ir.I64, loaded), -1)
 	},
 	"small": func(b *ir.Builder, _, loaded *ir.Value) *ir.Value { return b.OpInt(ir.And, loaded, 31) },
+	"byte":  func(b *ir.Builder, _, loaded *ir.Value) *ir.Value { return b.OpInt(ir.And, loaded, 255) },
 }
 
 // Only the active lanes' elements are read and written, though all around them would fault.

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/gander-gpu/gander/internal/ir"
-	"github.com/gander-gpu/gander/internal/opt"
 )
 
 // Layout says what the units of a kernel's work are. They form a grid of three dimensions.
@@ -67,9 +66,7 @@ func Plans(kernel *ir.Func, m Machine) []Plan {
 		if row := kernel.Group[2]; grouped && row >= shortRow {
 			lanes = min(lanes, max(least, 1<<bits.Len(uint(row-1))))
 		}
-		for words := pressure(kernel); lanes > least && words*lanes/least > m.Registers; {
-			lanes /= 2
-		}
+		lanes = min(lanes, least*vectors(kernel, m))
 	}
 	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1, Waits: polls(kernel)}
 	switch {
@@ -133,69 +130,6 @@ func takesLocks(kernel *ir.Func) bool {
 		return false
 	}
 	return releases(kernel.Body)
-}
-
-// pressure estimates how many 4-byte words an item keeps in vector registers at once: in its innermost
-// loops if it has any.
-func pressure(kernel *ir.Func) int {
-	lanes := opt.AnalyzeLanes(kernel, func(v *ir.Value) (opt.Variation, bool) {
-		switch v.Op {
-		case ir.Item, ir.LocalID:
-			return opt.Variation{Stride: int64(v.Imm / 2)}, true
-		case ir.LocalIndex:
-			return opt.Variation{Stride: 1}, true
-		}
-		return opt.Variation{}, false
-	})
-	live := kernel.Live()
-	words := func(v *ir.Value) int {
-		if !live[v.ID] || !lanes.Of(v).Varying || v.Type == ir.Ptr {
-			return 0
-		}
-		return int(v.Type.Size() / 4)
-	}
-	isLoop := func(v *ir.Value) bool { return v.Op == ir.Loop }
-	most := 0
-	for v := range kernel.Body.All() {
-		if isLoop(v) && !v.Body.Contains(isLoop) {
-			most = max(most, peak(v.Body, v.Params, words))
-		}
-	}
-	if most == 0 {
-		return peak(kernel.Body, nil, words)
-	}
-	return most
-}
-
-// peak is the greatest weight of the values of body, params among them, that are needed at one place.
-func peak(body ir.Region, params []*ir.Value, weight func(*ir.Value) int) int {
-	uses := map[*ir.Value]int{}
-	for v := range body.All() {
-		for _, a := range v.Args {
-			uses[a]++
-		}
-	}
-	held := map[*ir.Value]bool{}
-	now, most := 0, 0
-	hold := func(values ...*ir.Value) {
-		for _, v := range values {
-			if uses[v] > 0 {
-				held[v] = true
-				now += weight(v)
-			}
-		}
-		most = max(most, now)
-	}
-	hold(params...)
-	for v := range body.All() {
-		for _, a := range v.Args {
-			if uses[a]--; uses[a] == 0 && held[a] {
-				now -= weight(a)
-			}
-		}
-		hold(v)
-	}
-	return most
 }
 
 // sequentialLoads leaves out the loads in loops, which mostly cross rows, unless groups are runs of one

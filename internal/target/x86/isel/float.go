@@ -18,6 +18,10 @@ func (g *gen) floatOp(op ir.Op, args []*value) *value {
 	size := x.size()
 	sign := uint64(1) << (8*size - 1)
 	switch op {
+	case ir.FMul:
+		if f, ok := y.float(); ok && f == 2 { // an addition is no slower anywhere, and needs no constant
+			return g.apply(asm.VADD.Of(size), 0, x, x)
+		}
 	case ir.FMin, ir.FMax:
 		return g.floatExtreme(op == ir.FMax, x, y)
 	case ir.FNeg:
@@ -41,11 +45,7 @@ func (g *gen) floatExtreme(greatest bool, x, y *value) *value {
 	if greatest {
 		op = asm.VMAX.Of(x.size())
 	}
-	if len(y.known) == 1 {
-		f := math.Float64frombits(y.known[0])
-		if y.typ == ir.F32 {
-			f = float64(math.Float32frombits(uint32(y.known[0])))
-		}
+	if f, ok := y.float(); ok {
 		switch {
 		case math.IsNaN(f):
 		case f != 0 || math.Signbit(f) == greatest:

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/target/x86/asm"
@@ -52,13 +53,31 @@ func (g *gen) split(p *ir.Value) (base asm.Mem, terms []term, ok bool) {
 		return base, nil, false
 	}
 	base, terms, ok = g.split(p.Args[0])
-	i := g.value(p.Args[1])
-	if i.shape != uniform || !ok {
-		return base, append(terms, term{i, p.Int()}), ok
+	if !ok {
+		return base, nil, false
 	}
-	base = g.plain(base)
-	base.Base = g.scalarOp(ir.Index, ir.Ptr, p.Int(), g.uniform(ir.Ptr, base.Base), i)
-	return base, terms, true
+	// Taking the uniform part out of a sum, such as the start of a row, lets accesses share the rest.
+	rest, scale := p.Args[1], p.Int()
+	for rest.Op == ir.Add && (rest.Type == ir.I64 || rest.Flags&ir.Small != 0) && g.value(rest).shape == varying {
+		k := slices.IndexFunc(rest.Args, func(a *ir.Value) bool { return g.value(a).shape == uniform })
+		if k < 0 {
+			break
+		}
+		base, rest = g.advance(base, g.value(rest.Args[k]), scale), rest.Args[1-k]
+	}
+	if i := g.value(rest); i.shape != uniform {
+		return base, append(terms, term{i, scale}), true
+	}
+	return g.advance(base, g.value(rest), scale), terms, true
+}
+
+// advance adds the first lane of i, times scale, to an address.
+func (g *gen) advance(m asm.Mem, i *value, scale int64) asm.Mem {
+	if m = g.plain(m); isScale(scale) {
+		return element(m, g.index(i), int(scale))
+	}
+	m.Base = g.scalarOp(ir.Index, ir.Ptr, scale, g.uniform(ir.Ptr, m.Base), i)
+	return m
 }
 
 // irregular selects an access whose addresses follow no pattern that is known when compiling.
@@ -80,14 +99,13 @@ func (g *gen) irregular(a access) *value {
 	}
 	// An index that is clamped, wrapped or put together from coordinates still mostly steps by one.
 	index, scale := terms[0].index, terms[0].scale
+	g.index(index) // here, where later accesses can share it
 	g.test(g.singleForm(index, asBreaks, func() asm.Reg {
 		first := g.splat(index.typ, g.unary(asm.VBROADCAST.Of(index.size()), g.parts(index)[0]))
 		return g.scalar(g.compare(ir.Ne, index, g.integerOp(ir.Add, 0, first, g.steps(index.typ, 1))))
 	}), g.exec())
 	return g.either(asm.Equal, func() *value {
-		m := base
-		m.Base = g.scalarOp(ir.Index, ir.Ptr, scale, g.uniform(ir.Ptr, base.Base), g.uniform(index.typ, g.scalar(index)))
-		return g.stepwise(a, m, scale)
+		return g.stepwise(a, g.advance(base, index, scale), scale)
 	}, general, false)
 }
 
@@ -140,8 +158,7 @@ func (g *gen) sum32(terms []term) *value {
 
 // indexed selects an access to any addresses.
 func (g *gen) indexed(a access, at addresses) *value {
-	elements := at.index.typ == ir.I32 && at.scale == a.size
-	switch {
+	switch n := g.tableVectors(a.size, at); {
 	case a.stored != nil && g.EVEX && a.size >= 4:
 		g.scatter(a.stored, at)
 		return nil
@@ -150,11 +167,17 @@ func (g *gen) indexed(a access, at addresses) *value {
 			g.storeScalar(element(at.base, g.index(in[0]), at.scale), a.size, in[1])
 			return nil
 		}, at.index, g.integral(a.stored))
-	case a.size == 4 && elements && at.index.most() < uint64(g.VectorBytes):
-		return g.fromTable(a, at)
+	case n > 0:
+		return g.fromTable(a, at, n)
+	}
+	return g.gatherAny(a, at)
+}
+
+func (g *gen) gatherAny(a access, at addresses) *value {
+	switch {
 	case a.size >= 4:
 		return g.gather(a.typ, at)
-	case elements:
+	case at.index.typ == ir.I32 && at.scale == a.size:
 		return g.gatherSmall(at)
 	}
 	return g.eachLane(a.typ, func(in []*value) *value {
@@ -224,30 +247,51 @@ func (g *gen) scatter(x *value, at addresses) {
 
 // gatherSmall gathers the aligned words that hold bytes or halves, which cannot cross into another page.
 func (g *gen) gatherSmall(at addresses) *value {
-	shift := int64(at.scale / 2)
+	// The base is rounded up, so that the highest index cannot overflow.
 	base := g.uniform(ir.I64, g.lea(8, at.base))
-	index := g.do(ir.Add, at.index, g.doInt(ir.ShrU, g.doInt(ir.And, g.convert(ir.Narrow, ir.I32, base), 3), shift))
-	words := g.gather(ir.I32, addresses{asm.Mem{Base: g.doInt(ir.And, base, -4).scalar}, g.doInt(ir.Shr, index, 2-shift), 4})
-	position := g.doInt(ir.And, g.doInt(ir.Shl, index, 3+shift), 31)
-	return g.doInt(ir.And, g.do(ir.ShrU, words, position), 1<<(8*at.scale)-1)
+	aligned := g.doInt(ir.And, g.doInt(ir.Add, base, 3), -4)
+	skipped := g.doInt(ir.ShrU, g.convert(ir.Narrow, ir.I32, g.do(ir.Sub, aligned, base)), int64(at.scale/2))
+	return g.withinWords(at.scale, g.do(ir.Sub, at.index, skipped), func(index *value) *value {
+		return g.gather(ir.I32, addresses{asm.Mem{Base: aligned.scalar}, index, 4})
+	})
+}
+
+// withinWords gets elements of up to 4 bytes by way of a function that gets words.
+func (g *gen) withinWords(size int, index *value, words func(index *value) *value) *value {
+	if size == 4 {
+		return words(index)
+	}
+	shift := int64(size / 2)
+	x := words(g.doInt(ir.Shr, index, 2-shift))
+	return g.doInt(ir.And, g.do(ir.ShrU, x, g.doInt(ir.And, g.doInt(ir.Shl, index, 3+shift), 31)), 1<<(8*size)-1)
 }
 
 const pageSize = 4096
 
+// tableVectors is how many vectors hold all that an index can reach, or 0 if a gather would be faster.
+func (g *gen) tableVectors(size int, at addresses) int {
+	const most = 4
+	if size > 4 || at.scale != size || at.index.typ != ir.I32 || at.index.shape != varying {
+		return 0
+	}
+	n := 1 << bits.Len64(at.index.most()*uint64(size)/uint64(g.VectorBytes))
+	if n > most {
+		return 0
+	}
+	return n
+}
+
 // fromTable loads all that a small index can reach, and permutes it. The array may be shorter than that,
 // so it all has to be in the page that the active lanes read.
-func (g *gen) fromTable(a access, at addresses) *value {
-	table := make([]asm.Reg, 1<<bits.Len64(at.index.most()*4/uint64(g.VectorBytes)))
+func (g *gen) fromTable(a access, at addresses, n int) *value {
 	permuted := func() *value {
-		for i := range table {
-			table[i] = g.vec(asm.Inst{Op: asm.VMOVUPS, Mem: at.base.Plus(i * g.VectorBytes)})
-		}
-		return g.lookUp(a.typ, table, at.index)
+		table := func(i int) asm.Reg { return g.vec(asm.Inst{Op: asm.VMOVUPS, Mem: at.base.Plus(i * g.VectorBytes)}) }
+		return g.withinWords(a.size, at.index, func(index *value) *value { return g.lookUp(a.typ, n, table, index) })
 	}
 	if a.own {
 		return permuted()
 	}
 	offset := g.doInt(ir.And, g.uniform(ir.I32, g.lea(4, at.base)), pageSize-1)
-	within := g.cmp(ir.LeU, offset, g.constant(ir.I32, uint64(pageSize-len(table)*g.VectorBytes)))
-	return g.either(within, permuted, func() *value { return g.gather(a.typ, at) }, true)
+	within := g.cmp(ir.LeU, offset, g.constant(ir.I32, uint64(pageSize-n*g.VectorBytes)))
+	return g.either(within, permuted, func() *value { return g.gatherAny(a, at) }, true)
 }

@@ -26,6 +26,8 @@ func (g *gen) integerOp(op ir.Op, imm int64, x, y *value) *value {
 	case ir.Mul:
 		if k, ok := log2(n); constant && ok {
 			return g.integerOp(ir.Shl, 0, x, g.constant(x.typ, uint64(k)))
+		} else if k, ok := log2(n - 1); constant && ok {
+			return g.do(ir.Add, g.doInt(ir.Shl, x, k), x)
 		} else if size == 8 {
 			return g.multiply64(x, y)
 		}

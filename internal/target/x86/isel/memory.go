@@ -152,7 +152,11 @@ func (g *gen) contiguous(a access, m asm.Mem, general func() *value) *value {
 		case a.stored == nil:
 			return g.loadMasked(a.typ, a.size, m)
 		}
-		g.storeMasked(m, a.size, a.stored)
+		if a.output && g.width*a.size > cacheLine && a.size >= 4 {
+			g.storeOutputMasked(m, a.stored)
+		} else {
+			g.storeMasked(m, a.size, a.stored)
+		}
 		return nil
 	}
 	if a.own && a.stored == nil {

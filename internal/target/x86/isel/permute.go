@@ -110,27 +110,36 @@ func (g *gen) pack(bytes int, parts []asm.Reg) []asm.Reg {
 	return packed
 }
 
-// lookUp gives each lane the 4-byte entry of a table that its index names. The number of vectors in
-// the table is a power of two.
-func (g *gen) lookUp(t ir.Type, table []asm.Reg, index *value) *value {
-	switch {
-	case len(table) == 1:
-		return g.as(t, g.apply(asm.VPERMD, 0, index, g.splat(ir.I32, table[0])))
-	case len(table) == 2 && g.EVEX:
-		return g.vector(t, zip(func(i, _, _ asm.Reg) asm.Reg {
-			return g.vec(asm.Inst{Op: asm.VPERMI2D, Tied: i, A: table[0], B: table[1]})
-		}, g.parts(index)))
+// lookUp gives each lane the 4-byte entry that its index names, in a table of n vectors, a power of two.
+// Each permutation covers one or two of them, and the higher bits of the index choose among the results.
+func (g *gen) lookUp(t ir.Type, n int, table func(i int) asm.Reg, index *value) *value {
+	uppers := map[int]*value{}
+	upper := func(half int) *value {
+		k, _ := log2(int64(half * g.VectorBytes / 4))
+		switch {
+		case uppers[half] != nil:
+		case g.EVEX:
+			uppers[half] = g.doInt(ir.Ne, g.doInt(ir.And, index, 1<<k), 0)
+		default: // a blend reads only the sign of its mask
+			uppers[half] = g.fromMasks(4, g.parts(g.doInt(ir.Shl, index, 31-k)))
+		}
+		return uppers[half]
 	}
-	half := len(table) / 2
-	bit := int64(half * g.VectorBytes / 4)
-	var upper *value
-	if g.EVEX {
-		upper = g.doInt(ir.Ne, g.doInt(ir.And, index, bit), 0)
-	} else { // a blend reads only the sign of its mask
-		k, _ := log2(bit)
-		upper = g.fromMasks(4, g.parts(g.doInt(ir.Shl, index, 31-k)))
+	var among func(first, n int) *value
+	among = func(first, n int) *value {
+		switch {
+		case n == 1:
+			return g.as(t, g.apply(asm.VPERMD, 0, index, g.splat(ir.I32, table(first))))
+		case n == 2 && g.EVEX:
+			low, high := table(first), table(first+1)
+			return g.vector(t, zip(func(i, _, _ asm.Reg) asm.Reg {
+				return g.vec(asm.Inst{Op: asm.VPERMI2D, Tied: i, A: low, B: high})
+			}, g.parts(index)))
+		}
+		yes, no := among(first+n/2, n/2), among(first, n/2)
+		return g.choose(upper(n/2), yes, no)
 	}
-	return g.choose(upper, g.lookUp(t, table[half:], index), g.lookUp(t, table[:half], index))
+	return among(0, n)
 }
 
 func (g *gen) shuffle(x, lane *value) *value {
@@ -147,7 +156,8 @@ func (g *gen) shuffle(x, lane *value) *value {
 	case lane.shape == uniform:
 		return g.fromLane(x, g.aluImm(asm.ANDI, 4, g.scalar(lane), last))
 	}
-	return g.lookUp(x.typ, g.parts(x), lane)
+	parts := g.parts(x)
+	return g.lookUp(x.typ, len(parts), func(i int) asm.Reg { return parts[i] }, lane)
 }
 
 // reduce combines the active lanes of an integer with an operation whose identity is given.

@@ -16,6 +16,8 @@ const (
 	Cache  = ^uintptr(0) // none does
 )
 
+const cacheLine = 64
+
 // findOutputs picks the stores that may stream. As they are weakly ordered, there are none in a kernel
 // that orders its accesses for other groups.
 func (g *gen) findOutputs(f *ir.Func) {
@@ -53,16 +55,43 @@ func (g *gen) storeOutput(m asm.Mem, bytes int, vectors []asm.Reg) {
 		return
 	}
 	g.Streamed += bytes / g.width
+	g.either(g.streams(m, min(bytes, g.VectorBytes)).Not(), way(asm.VSTORE), way(asm.VMOVNT), true)
+}
+
+// streams sets the flags, and returns the condition that the launch streams and m is aligned.
+func (g *gen) streams(m asm.Mem, alignment int) asm.Cond {
 	forbidden := g.gpr(8, asm.Inst{Op: asm.MOV, Mem: frame(int(unsafe.Offsetof(Frame{}.Streaming)))})
-	forbidden = g.aluImm(asm.ORI, 8, forbidden, int64(min(bytes, g.VectorBytes)-1))
-	g.emit(asm.Inst{Op: asm.TEST, Size: 8, A: g.lea(8, m), B: forbidden})
-	g.either(asm.NotEqual, way(asm.VSTORE), way(asm.VMOVNT), true)
+	g.emit(asm.Inst{Op: asm.TEST, Size: 8, B: g.aluImm(asm.ORI, 8, forbidden, int64(alignment-1)), A: g.lea(8, m)})
+	return asm.Equal
+}
+
+// storeOutputMasked still streams the cache lines whose lanes are all active, as most are at the edge of a stencil.
+func (g *gen) storeOutputMasked(m asm.Mem, x *value) {
+	size, parts := x.size(), g.parts(x)
+	lanes, each := cacheLine/size, cacheLine/g.VectorBytes
+	masks := g.masks(g.mask, size)
+	cond := g.streams(m, cacheLine)
+	whole := g.gpr(4, asm.Inst{Op: asm.CMOV, Cond: cond, Tied: g.integer(4, 0), B: g.exec()})
+	for line := range len(parts) / each {
+		wanted := g.integer(4, (1<<lanes-1)<<(line*lanes))
+		missing := g.without(wanted, whole)
+		g.test(missing, missing)
+		g.either(asm.NotEqual, func() *value {
+			for i := line * each; i < (line+1)*each; i++ {
+				g.storePart(g.part(m, size, i), size, masks[i], parts[i])
+			}
+			return nil
+		}, func() *value {
+			g.storeRun(asm.VMOVNT, m.Plus(line*cacheLine), cacheLine, parts[line*each:][:each])
+			return nil
+		}, true)
+	}
 }
 
 // prefetch asks for what a later gang will load. The processor's own prefetchers stop at each page, and
 // lose track of a stencil's several passes over one.
 func (g *gen) prefetch(m asm.Mem, stride int64) {
-	const cacheLine, ahead = 64, pageSize
+	const ahead = 6 << 10 // enough to cover the latency of memory at one core's bandwidth
 	if abs(stride) > cacheLine || g.cold {
 		return
 	}

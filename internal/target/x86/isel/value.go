@@ -47,6 +47,14 @@ func (x *value) int() (int64, bool) {
 	return x.typ.Signed(x.known[0]), true
 }
 
+// float gives a constant float.
+func (x *value) float() (float64, bool) {
+	if len(x.known) != 1 {
+		return 0, false
+	}
+	return (&ir.Value{Type: x.typ, Imm: x.known[0]}).Float(), true
+}
+
 // immediate gives a constant that fits in an instruction.
 func (x *value) immediate() (int64, bool) {
 	if x.known == nil || x.typ == ir.Bool {
