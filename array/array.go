@@ -79,17 +79,30 @@ func (a *Array[T]) Eval() *Array[T] { return evaluate[T](fuse.NodeOf(a)) }
 // slice. A view that is not contiguous takes scratch memory of its size on the device.
 func (a *Array[T]) Read() ([]T, error) {
 	n := fuse.NodeOf(a)
-	if n.Err != nil {
-		return nil, n.Err
-	}
 	if n.Strides != nil {
-		return readOnce(a.Eval())
+		return readOnce(a.Eval()) // which fails first if a broadcast view is too large
 	}
-	data := make([]T, n.Reach)
-	if err := n.Buffer.Read(bytesOf(data), n.Offset); err != nil {
+	data := make([]T, n.Len())
+	if err := a.ReadInto(data); err != nil {
 		return nil, err
 	}
 	return data, nil
+}
+
+// ReadInto is Read into the caller's slice, which must have the array's length.
+func (a *Array[T]) ReadInto(data []T) error {
+	n := fuse.NodeOf(a)
+	switch {
+	case n.Err != nil:
+		return n.Err
+	case len(data) != n.Len():
+		return fmt.Errorf("gander: a slice of %d elements does not match the shape %v", len(data), n.Shape)
+	case n.Strides != nil:
+		gathered := a.Eval()
+		defer gathered.Free()
+		return gathered.ReadInto(data)
+	}
+	return n.Buffer.Read(bytesOf(data), n.Offset)
 }
 
 // readOnce reads a temporary array, and frees it.
@@ -99,19 +112,78 @@ func readOnce[T any](a *Array[T]) ([]T, error) {
 }
 
 // Item is Read for an array of one element.
-func (a *Array[T]) Item() (T, error) {
-	var item, zero [1]T
+func (a *Array[T]) Item() (zero T, err error) {
 	n := fuse.NodeOf(a)
 	if n.Err != nil {
-		return zero[0], n.Err
+		return zero, n.Err
 	}
 	if n.Len() != 1 {
-		return zero[0], fmt.Errorf("gander: Item needs an array of one element, and the shape is %v", n.Shape)
+		return zero, fmt.Errorf("gander: Item needs an array of one element, and the shape is %v", n.Shape)
 	}
-	if err := n.Buffer.Read(bytesOf(item[:]), n.Offset); err != nil {
-		return zero[0], err
+	return readItem[T](n, n.Offset)
+}
+
+func readItem[T any](n *fuse.Node, offset int64) (zero T, err error) {
+	var item [1]T
+	if err := n.Buffer.Read(bytesOf(item[:]), offset); err != nil {
+		return zero, err
 	}
 	return item[0], nil
+}
+
+// At reads one element. Each call waits for the device, so use Read for many.
+func (a *Array[T]) At(coordinates ...int) (zero T, err error) {
+	n := fuse.NodeOf(a)
+	offset, err := n.Locate(coordinates)
+	if err != nil {
+		return zero, err
+	}
+	return readItem[T](n, offset)
+}
+
+// Set writes one element. Each call waits for the device, so use Write or [Assign] for many.
+func (a *Array[T]) Set(value T, coordinates ...int) error {
+	n := fuse.NodeOf(a)
+	if err := n.Writable(); err != nil {
+		return err
+	}
+	offset, err := n.Locate(coordinates)
+	if err != nil {
+		return err
+	}
+	return n.Buffer.Write(offset, bytesOf([]T{value}))
+}
+
+// To copies the elements to a new contiguous array on a device. If that is another device, they pass
+// through the host's memory, a few megabytes at a time, and To waits for them. A view that is not
+// contiguous then takes scratch memory of its size on its own device.
+func (a *Array[T]) To(dev *gander.Device) *Array[T] {
+	n := fuse.NodeOf(a)
+	switch {
+	case n.Err != nil || dev == n.Device():
+		return a.Eval()
+	case n.Strides != nil:
+		gathered := a.Eval()
+		defer gathered.Free()
+		return gathered.To(dev)
+	}
+	copied := empty[T](dev, n.Shape)
+	to := fuse.NodeOf(copied)
+	if to.Err != nil {
+		return copied
+	}
+	size := int64(n.Len()) * int64(unsafe.Sizeof(*new(T)))
+	passing := make([]byte, min(size, 4<<20))
+	for done := int64(0); ; done += int64(len(passing)) {
+		part := passing[:min(int64(len(passing)), size-done)]
+		err := n.Buffer.Read(part, n.Offset+done)
+		if err == nil {
+			err = to.Buffer.Write(done, part)
+		}
+		if err != nil || done+int64(len(part)) == size {
+			return copied.failing(err)
+		}
+	}
 }
 
 // Write replaces the array's elements, in row-major order, after the work that has been launched so far.

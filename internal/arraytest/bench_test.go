@@ -1,7 +1,9 @@
 package arraytest
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/internal/testdevice"
@@ -31,5 +33,40 @@ func BenchmarkHost(b *testing.B) {
 				c.x().Eval().Free()
 			}
 		})
+	}
+}
+
+// BenchmarkTrees shows that the time for each step does not grow with a tree, once it is compiled.
+func BenchmarkTrees(b *testing.B) {
+	x := array.Zeros[float32](testdevice.Idle(b), 1000)
+	for name, grow := range map[string]func(e array.Expr[float32]) array.Expr[float32]{
+		"deep":    func(e array.Expr[float32]) array.Expr[float32] { return array.Add(e, x) },
+		"shared":  func(e array.Expr[float32]) array.Expr[float32] { return array.Add(e, e) },
+		"scalars": func(e array.Expr[float32]) array.Expr[float32] { return array.Add(e, array.Scalar(float32(1))) },
+		"views":   func(e array.Expr[float32]) array.Expr[float32] { return array.Add(e, x.Flip(0)) },
+	} {
+		for _, steps := range []int{100, 1000, 10000, 100000} {
+			b.Run(fmt.Sprint(name, "/", steps), func(b *testing.B) {
+				evaluate := func() {
+					var e array.Expr[float32] = x
+					for range steps {
+						e = grow(e)
+					}
+					result := e.Eval()
+					if err := result.Err(); err != nil {
+						b.Fatal(err)
+					}
+					result.Free()
+				}
+				start := time.Now()
+				evaluate()
+				first := time.Since(start)
+				for b.Loop() {
+					evaluate()
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*steps), "ns/step")
+				b.ReportMetric(first.Seconds()*1e3, "ms/first")
+			})
+		}
 	}
 }

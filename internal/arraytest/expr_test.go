@@ -193,21 +193,25 @@ func TestSafeAssignmentsNeedNoCopy(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		a := array.Zeros[int](dev, 6, 6)
 		for name, c := range map[string]struct {
-			dst, src *array.Array[int]
-			clobbers bool
+			dst, src           *array.Array[int]
+			clobbers, overlaps bool
 		}{
-			"same places":   {a.Transpose(), a.Transpose(), false},
-			"other rows":    {a.Slice(0, 0, 3, 1), a.Slice(0, 3, 6, 1), false},
-			"other block":   {a.Slice(1, 0, 3, 1), a.Slice(1, 5, 2, -1), false},
-			"interleaved":   {a.Slice(1, 1, 6, 2), a.Slice(1, 0, 6, 2), false},
-			"shifted":       {a.Slice(1, 0, 3, 1), a.Slice(1, 2, 5, 1), true},
-			"one's own row": {a, a.Index(0, 0), true},
+			"itself":        {a, a, false, true},
+			"same places":   {a.Transpose(), a.Transpose(), false, true},
+			"other array":   {a, a.Eval(), false, false},
+			"other rows":    {a.Slice(0, 0, 3, 1), a.Slice(0, 3, 6, 1), false, false},
+			"other block":   {a.Slice(1, 0, 3, 1), a.Slice(1, 5, 2, -1), false, false},
+			"interleaved":   {a.Slice(1, 1, 6, 2), a.Slice(1, 0, 6, 2), false, false},
+			"shifted":       {a.Slice(1, 0, 3, 1), a.Slice(1, 2, 5, 1), true, true},
+			"one's own row": {a, a.Index(0, 0), true, true},
 		} {
-			p := fuse.NewPlan(c.dst.Shape(), fuse.NodeOf(c.dst), fuse.NodeOf(c.src))
-			if got := p.Clobbers(0); got != c.clobbers {
-				t.Errorf("%s: Clobbers is %v", name, got)
+			for _, src := range []array.Expr[int]{c.src, array.Neg(c.src)} {
+				p := fuse.NewPlan(c.dst.Shape(), fuse.NodeOf(c.dst), fuse.NodeOf(src))
+				if clobbers, overlaps := p.Clobbers(0), p.Overlaps(0); clobbers != c.clobbers || overlaps != c.overlaps {
+					t.Errorf("%s: Clobbers is %v, and Overlaps %v", name, clobbers, overlaps)
+				}
+				p.Close()
 			}
-			p.Close()
 		}
 	})
 }

@@ -24,6 +24,7 @@ type launch struct {
 	words   []uint64 // behind Args
 	buffers []*storage
 	offsets []int64 // of each of buffers in Args
+	partial []int64 // those of offsets whose arrays leave out some of their buffers
 	kernel  closure
 	funcs   []funcArg
 	key     []byte
@@ -60,7 +61,7 @@ func (l *launch) end() {
 	clear(l.writes)
 	l.buffers, l.offsets, l.funcs, l.reads, l.writes = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.reads[:0], l.writes[:0]
 	clear(l.composites)
-	l.composites = l.composites[:0]
+	l.composites, l.partial = l.composites[:0], l.partial[:0]
 	launches.Put(l)
 }
 
@@ -174,6 +175,9 @@ func (l *launch) packArray(d *Device, array *Span, offset int64) error {
 	l.set(offset, uint64(s.Buffer.address)+uint64(s.Offset))
 	l.set(offset+8, uint64(s.Reach))
 	l.set(offset+16, uint64(s.Reach))
+	if s.Partial {
+		l.partial = append(l.partial, offset)
+	}
 	if s.Offset%ir.VectorSize != 0 {
 		l.words[ir.LayoutArg/8] |= ir.Unaligned
 	}
@@ -188,7 +192,8 @@ func (l *launch) findEffects(plan *opt.Plan) {
 		if s.scratch {
 			continue
 		}
-		if among(plan.Reads, l.offsets[i]) {
+		// Writing a part of a buffer keeps the rest, spoiled or not, as if it were read.
+		if among(plan.Reads, l.offsets[i]) || slices.Contains(l.partial, l.offsets[i]) {
 			l.reads = append(l.reads, s)
 		}
 		if among(plan.Writes, l.offsets[i]) {

@@ -22,6 +22,7 @@ type Span struct {
 	Shape  []int
 	// Strides are in elements. They are nil if the array is contiguous, in row-major order.
 	Strides []int
+	Partial bool // the buffer has other elements too
 	Err     error
 }
 

@@ -171,7 +171,8 @@ func (n *Node) SetView(of *Node, shift int, shape, strides []int) {
 	if !n.set(stored, of.dev, of.elem, shape) {
 		return
 	}
-	if n.Buffer = of.Buffer; slices.Contains(shape, 0) {
+	n.Buffer, n.Partial = of.Buffer, of.Partial || Count(shape) < Count(of.Shape)
+	if slices.Contains(shape, 0) {
 		return
 	}
 	n.Reach = 1
@@ -184,6 +185,24 @@ func (n *Node) SetView(of *Node, shift int, shape, strides []int) {
 		n.Strides = strides
 	}
 	n.Offset = of.Offset + int64((of.Origin()+shift-n.Origin())*n.elem.size)
+}
+
+// Locate gives the place of an element of an array in its buffer, in bytes.
+func (n *Node) Locate(coordinates []int) (int64, error) {
+	if n.Err != nil {
+		return 0, n.Err
+	}
+	var room [8]int
+	i, inside := n.Origin(), len(coordinates) == len(n.Shape)
+	for axis, stride := range n.AppendStrides(room[:0]) {
+		if inside = inside && uint(coordinates[axis]) < uint(n.Shape[axis]); inside {
+			i += coordinates[axis] * stride
+		}
+	}
+	if !inside {
+		return 0, fmt.Errorf("gander: the shape %v has no element at %v", n.Shape, slices.Clone(coordinates))
+	}
+	return n.Offset + int64(i*n.elem.size), nil
 }
 
 func abs(n int) int { return max(n, -n) }
