@@ -42,6 +42,7 @@ type storage struct {
 	scratch bool // it carries nothing from launch to launch, so no panic spoils it
 	// users counts the operations in progress in twos, and its owner, until Free, as one.
 	users atomic.Int64
+	echo  atomic.Pointer[Echo]
 
 	failure *failure // guarded by dev.failures.mu
 	doubted uint64   // the last queued launch that may yet spoil it; guarded by dev.queue.mu
@@ -95,6 +96,7 @@ func (b *Buffer) Free() {
 }
 
 func (s *storage) free() {
+	s.dropEcho()
 	if s.users.And(^1) == 1 {
 		s.dev.memory.put(s.address, s.size)
 	}
@@ -126,6 +128,7 @@ func (b *Buffer) use(operation func(d *Device) error) error {
 	}
 	defer runtime.KeepAlive(b)
 	defer b.release()
+	b.dropEcho()
 	return operation(b.dev)
 }
 
@@ -147,8 +150,10 @@ func (b *Buffer) Write(offset int64, src []byte) error {
 
 // Read copies to the host, unless a panic has spoiled the buffer.
 func (b *Buffer) Read(dst []byte, offset int64) error {
+	echo := b.echo.Swap(nil)
+	defer b.dev.echoes.put(echo)
 	return b.use(func(d *Device) error {
-		if err := d.await(func() error { return d.driver.Download(dst, b.address+device.Address(offset)) }); err != nil {
+		if err := d.await(func() error { return b.download(dst, offset, echo) }); err != nil {
 			return err
 		}
 		return d.failures.of(b.storage)

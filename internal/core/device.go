@@ -30,6 +30,7 @@ type Device struct {
 
 	memory   pool
 	zeros    zeroStock
+	echoes   echoStock
 	kernels  kernelCache
 	queue    queue      // for a device whose work is queued
 	journals []*journal // idle ones, for other devices; guarded by queue.mu

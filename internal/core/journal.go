@@ -28,14 +28,14 @@ func (d *Device) newJournal() (*journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	signal, word, err := d.driver.Signal()
-	if err == nil {
-		err = d.driver.Zero(address, 8*ir.JournalSize)
+	signal, words, err := d.driver.Signals(1)
+	if err != nil {
+		return nil, d.wrap(err)
 	}
-	if err == nil {
+	if err = d.driver.Zero(address, 8*ir.JournalSize); err == nil {
 		err = d.driver.Upload(address+8*ir.JournalSignal, wordBytes([]uint64{uint64(signal)}))
 	}
-	return &journal{address, word}, d.wrap(err)
+	return &journal{address, &words[0]}, d.wrap(err)
 }
 
 func (j *journal) written() bool { return atomic.LoadUint64(j.signal) != 0 }

@@ -35,9 +35,9 @@ type Memory interface {
 	Upload(dst Address, src []byte) error
 	// Download has filled dst when it returns.
 	Download(dst []byte, src Address) error
-	// Signal gives a word that kernels write at the address, and that the host reads with no transfer.
-	// It lasts as long as the device.
-	Signal() (Address, *uint64, error)
+	// Signals gives n words, zero at first, that kernels write at the address, and that the host reads
+	// with no transfer. They last as long as the device.
+	Signals(n int) (Address, []uint64, error)
 }
 
 // Device runs kernels. Its methods are safe for concurrent use, except that Close comes last.

@@ -158,16 +158,16 @@ func (g *gpu) Download(dst []byte, src device.Address) error {
 	return g.Sync()
 }
 
-func (g *gpu) Signal() (device.Address, *uint64, error) {
+func (g *gpu) Signals(n int) (device.Address, []uint64, error) {
 	var onHost, onDevice device.Address
-	if err := g.call(cuMemHostAlloc, uintptr(unsafe.Pointer(&onHost)), 8, memHostAllocDeviceMap); err != nil {
+	if err := g.call(cuMemHostAlloc, uintptr(unsafe.Pointer(&onHost)), uintptr(8*n), memHostAllocDeviceMap); err != nil {
 		return 0, nil, err
 	}
 	g.mu.Lock()
 	g.pinned = append(g.pinned, uintptr(onHost))
 	g.mu.Unlock()
-	word := (*uint64)(host.Pointer(onHost))
-	*word = 0
+	words := unsafe.Slice((*uint64)(host.Pointer(onHost)), n)
+	clear(words)
 	err := g.call(cuMemHostGetDevicePointer, uintptr(unsafe.Pointer(&onDevice)), uintptr(onHost), 0)
-	return onDevice, word, err
+	return onDevice, words, err
 }

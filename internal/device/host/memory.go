@@ -82,8 +82,11 @@ func (m *Memory) Download(dst []byte, src device.Address) error {
 	return nil
 }
 
-// Signal gives a word of ordinary memory.
-func (m *Memory) Signal() (device.Address, *uint64, error) {
-	a, err := m.Alloc(8)
-	return a, (*uint64)(Pointer(a)), err
+// Signals gives words of ordinary memory.
+func (m *Memory) Signals(n int) (device.Address, []uint64, error) {
+	a, err := m.Alloc(8 * int64(n))
+	if err != nil {
+		return 0, nil, err
+	}
+	return a, unsafe.Slice((*uint64)(Pointer(a)), n), m.Zero(a, 8*int64(n))
 }
