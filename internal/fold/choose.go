@@ -1,0 +1,141 @@
+package fold
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/fuse"
+	"github.com/gander-gpu/gander/kernel"
+)
+
+// The bands of a plan.
+const (
+	planeBand = iota
+	rowBand
+	columnBand
+)
+
+// The operands of a plan.
+const (
+	input = iota
+	output
+)
+
+const (
+	vectorBytes = 16
+	// maxLoads bounds the loads that an item has in flight.
+	maxLoads = 32
+	// leastRun is the number of adjacent loads that make good use of what memory delivers at a time.
+	leastRun = 8
+)
+
+// appetite is what an operation wants of a tile.
+type appetite struct {
+	elements  int  // for each item in a step
+	vector    int  // the elements that one access can move
+	span      int  // the most adjacent columns for an item of a tall tile
+	cells     int  // the most columns for each plane of a tall tile
+	fewest    int  // rounds, where the columns are long enough
+	wholeRows bool // an item may take all of a short row
+}
+
+// vectorOf gives the number of elements in a vector.
+func vectorOf(elemSize int) int {
+	if elemSize == 0 || vectorBytes%elemSize != 0 {
+		return 1
+	}
+	return vectorBytes / elemSize
+}
+
+// fitting gives how many elements fit a number of bytes: a power of two from 1 to most.
+func fitting(bytes, elemSize, most int) int { return floorPow2(min(bytes/max(elemSize, 1), most)) }
+
+func floorPow2(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
+
+func ceilPow2(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// dividing gives the greatest power of two, up to most, that divides n.
+func dividing(n, most int) int { return min(n&-n, most) }
+
+// split puts the given axes in the band of rows. Of the others, those that isColumn picks become the
+// columns, and the rest the planes, both in the order of memory.
+func split(p *fuse.Plan, rank int, rows []int, isColumn func(axis int) bool) {
+	var room [2][8]int
+	planes, columns := room[0][:0], room[1][:0]
+	for axis := range rank {
+		switch {
+		case slices.Contains(rows, axis):
+		case isColumn(axis):
+			columns = append(columns, axis)
+		default:
+			planes = append(planes, axis)
+		}
+	}
+	p.SortAxes(planes)
+	p.SortAxes(columns)
+	p.Split(planes, rows, columns)
+}
+
+// nearer reports whether a step along axis a is shorter in memory than one along b.
+func nearer(p *fuse.Plan, a, b int) bool { return uint(p.Stride(a)-1) < uint(p.Stride(b)-1) }
+
+// chooseTile gives neighbouring items the columns, as far as there are any, then the rows, then the planes.
+func chooseTile(p *fuse.Plan, want appetite) tile {
+	planes, rows, columns := max(p.Len(planeBand), 1), max(p.Len(rowBand), 1), max(p.Len(columnBand), 1)
+	s := tile{run: 1, span: 1}
+	switch {
+	case columns > 1 && p.Contiguous(columnBand):
+		if s.span = dividing(columns, want.span); rows*want.vector <= want.elements && want.vector <= want.cells {
+			s.span = dividing(columns, want.vector)
+		}
+	case columns == 1 && p.Contiguous(rowBand):
+		// One long column is aligned whatever its length, and only its last tile is ragged.
+		if s.run = min(want.vector, want.elements); planes > 1 {
+			s.run = dividing(rows, s.run)
+		}
+	}
+	runs, sets := ceilDiv(rows, s.run), columns/s.span
+	most := min(max(want.elements/s.run/s.span, want.fewest/s.run, 1), maxLoads) // rounds
+
+	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))
+	s.lanes = ceilPow2(ceilDiv(runs, most))
+	if rows > leastRun || !want.wholeRows {
+		s.lanes = max(s.lanes, min(leastRun/min(s.width*s.span*s.run, leastRun), ceilPow2(runs)))
+	}
+	s.lanes = min(s.lanes, groupSize/s.width)
+	s.rounds = min(ceilDiv(runs, s.lanes), most)
+	if s.peers() == 1 { // nobody else is on the rows, so wider tiles cost nothing
+		s.width = min(ceilPow2(sets), groupSize/s.lanes)
+		if s.width < kernel.SubgroupSize && s.lanes > 1 {
+			s.width = min(s.width, max(want.cells/s.span, 1))
+		}
+	}
+	s.planes = groupSize / s.lanes / s.width
+
+	// Short columns leave an item with few loads, unless it takes several.
+	if further := min(floorPow2(most/s.rounds), maxSpan, want.cells); s.span == 1 && further > 1 && runs <= s.lanes*s.rounds {
+		if sets > s.width {
+			s.span, s.spread = min(further, ceilPow2(ceilDiv(sets, s.width))), overWidth
+		} else if planes > s.planes {
+			s.span, s.spread = min(further, ceilPow2(ceilDiv(planes, s.planes))), overPlanes
+		}
+	}
+	if rows%s.run == 0 {
+		s.traits |= wholeRuns
+	}
+	return s
+}
+
+// divide cuts the plan into tiles whose items take the given number of steps. Bundles are the tiles
+// that have the same columns.
+func (s tile) divide(p *fuse.Plan, steps int) (of extent, bundles int) {
+	planes, columns := s.covers()
+	of = extent{planes: p.Len(planeBand), rows: p.Len(rowBand), columns: p.Len(columnBand)}
+	of.down, of.across = ceilDiv(of.rows, s.lanes*s.each()*steps), ceilDiv(of.columns, columns)
+	return of, ceilDiv(of.planes, planes) * of.across
+}
+
+func grid(tiles int) gander.Grid { return gander.Range(tiles * groupSize).Group(groupSize) }
