@@ -174,3 +174,28 @@ func TestLongKernelLivesWithTheRuntime(t *testing.T) {
 		}
 	})
 }
+
+func stopTogether(t kernel.Thread, divisors []int) {
+	for round := range divisors[0] {
+		q := 100 / (divisors[t.Index()] - round)
+		t.Barrier()
+		t.QuitIfPanicked()
+		if t.Local()%32 == 0 {
+			kernel.Printf(t, "%d ", q)
+		}
+	}
+}
+
+// The neighbours of a lane that has panicked learn of it at the next barrier.
+func TestPanicPrecedesBarrier(t *testing.T) {
+	each(t, func(t *testing.T, dev *gander.Device) {
+		divisors := slices.Repeat([]int{5}, 64)
+		divisors[40] = 2
+		var out strings.Builder
+		dev.SetOutput(&out)
+		check(t, gander.Launch(dev, gander.Range(64).Group(64), stopTogether, array.From(dev, divisors)))
+		if err := dev.Sync(); err == nil || out.String() != "20 25 20 25 " {
+			t.Errorf("printed %q, with the error %v", out.String(), err)
+		}
+	})
+}

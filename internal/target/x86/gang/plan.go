@@ -2,6 +2,7 @@ package gang
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/ir"
 )
@@ -101,12 +102,7 @@ func tile(kernel *ir.Func, lanes int) tiling {
 }
 
 func ordered(v *ir.Value, ops ...ir.Op) bool {
-	for _, op := range ops {
-		if v.Op == op {
-			return v.Flags&ir.Relaxed == 0
-		}
-	}
-	return false
+	return v.Flags&ir.Relaxed == 0 && slices.Contains(ops, v.Op)
 }
 
 func polls(kernel *ir.Func) bool {

@@ -19,6 +19,7 @@ type scheduler struct {
 	item, group, local [3]coordinate
 	localIndex         coordinate
 
+	items              *ir.Value
 	private            map[*ir.Value]private
 	sequential, copied map[*ir.Value]bool // the sequential loads of the kernel, and their copies
 }
@@ -32,6 +33,8 @@ type Func struct {
 	// Sequential holds the loads from arrays that, if their lanes step through memory, the following
 	// gangs are likely to continue. Of several that are a constant apart it has one.
 	Sequential map[*ir.Value]bool
+	// Items is, in a kernel with barriers, the Block that an item leaves when it ends.
+	Items *ir.Value
 }
 
 // Schedule gives the function that runs a kernel as planned.
@@ -61,7 +64,7 @@ func Schedule(kernel *ir.Func, p Plan) Func {
 		})
 	})
 	s.Exit()
-	return Func{s.Finish(), s.copied}
+	return Func{s.Finish(), s.copied, s.items}
 }
 
 func (s *scheduler) field(offset uintptr) *ir.Value { return s.Field(s.call, int64(offset)) }
@@ -273,6 +276,7 @@ func (s *scheduler) value(c coordinate, t ir.Type) *ir.Value {
 // run copies the kernel, for the lanes in which none of the conditions holds.
 func (s *scheduler) run(outside ...*ir.Value) {
 	s.Block(nil, func(end *ir.Value) {
+		s.items = end
 		for _, cond := range outside {
 			s.BreakIf(cond, end)
 		}

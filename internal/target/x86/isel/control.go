@@ -40,7 +40,8 @@ type construct struct {
 	depth     int
 	end       *regalloc.Block
 	results   []*value  // variables; nil for those that are dead
-	stashed   []asm.Mem // where the results wait instead, if they are seldom set
+	seldom    bool      // few lanes are expected to reach the end
+	stashed   []asm.Mem // where the results then wait instead
 	arrived   asm.Reg   // the lanes that reach the end, if they may not be those that entered
 	written   bool      // a Break has been selected
 }
@@ -69,14 +70,6 @@ func (g *gen) variables(values []*ir.Value) []*value {
 	return variables
 }
 
-func (g *gen) defineAll(values []*ir.Value, variables []*value) {
-	for i, x := range variables {
-		if x != nil {
-			g.define(values[i], x)
-		}
-	}
-}
-
 func isLoop(v *ir.Value) bool { return v.Op == ir.Loop }
 
 // construct selects v, which the rest of its region follows.
@@ -89,6 +82,10 @@ func (g *gen) construct(v *ir.Value, rest ir.Region) {
 	mask, idle := g.mask, g.idle
 	if c.divergent {
 		g.idle = c.end
+	}
+	epilogue := g.epilogue
+	if c.seldom && g.endsItem(rest) {
+		g.epilogue = func() { g.finishEarly(v, c, rest) }
 	}
 	switch {
 	case v.Op == ir.Block:
@@ -106,20 +103,55 @@ func (g *gen) construct(v *ir.Value, rest ir.Region) {
 		g.bothArms(v, c)
 	}
 	g.start(c.end)
-	g.mask, g.idle = mask, idle
+	delete(g.constructs, v)
+	g.mask, g.idle, g.epilogue = mask, idle, epilogue
 	if c.arrived != 0 {
 		g.mask = g.fromBits(c.arrived)
 	}
 	if c.arrived != 0 && c.divergent {
-		g.cold = g.cold || c.stashed != nil && !rest.Contains(isLoop)
+		g.cold = g.cold || c.seldom && !rest.Contains(isLoop)
 		g.skipIfNone(c.arrived, idle)
 	}
-	for i, m := range c.stashed {
-		if x := c.results[i]; x != nil && x.scalar == 0 {
-			c.results[i] = g.loadWhole(x.typ, x.size(), m)
+	g.defineResults(v, c)
+}
+
+func (g *gen) defineResults(v *ir.Value, c *construct) {
+	for i, x := range c.results {
+		if x != nil && c.seldom && x.scalar == 0 {
+			x = g.loadWhole(x.typ, x.size(), c.stashed[i])
+		}
+		if x != nil {
+			g.define(v.Results[i], x)
 		}
 	}
-	g.defineAll(v.Results, c.results)
+}
+
+// endsItem reports whether some code waits for no other lane, and leaves only for the gang's end.
+func (g *gen) endsItem(code ir.Region) bool {
+	return !code.Contains(func(v *ir.Value) bool {
+		c := g.constructs[v.Target] // nil unless it is around the code
+		return v.Op.IsSync() || c != nil && (v.Target != g.gangEnd || !c.divergent)
+	})
+}
+
+// finishEarly runs the lanes that have left v through the rest of their code now, rather than when the others
+// have left it too. So a panic is in the journal by the time that its group passes a barrier.
+func (g *gen) finishEarly(v *ir.Value, c *construct, rest ir.Region) {
+	if !c.written && c.depth == len(g.loops) {
+		return
+	}
+	mask, idle := g.mask, g.idle
+	g.test(c.arrived, c.arrived)
+	g.either(asm.Equal, func() *value { return nil }, func() *value {
+		end := new(regalloc.Block)
+		g.mask, g.idle = g.fromBits(g.clone(c.arrived)), end
+		g.emit(asm.Inst{Op: asm.MOVI, Size: 4, Dst: c.arrived})
+		g.defineResults(v, c)
+		g.region(rest)
+		g.start(end)
+		return nil
+	}, true)
+	g.mask, g.idle = mask, idle
 }
 
 func (g *gen) open(v *ir.Value) *construct {
@@ -136,12 +168,12 @@ func (g *gen) open(v *ir.Value) *construct {
 		c.arrived = g.integer(4, 0)
 	}
 	// A block that is not left by its end is one such as that around all checks: registers are wasted on it.
-	stash := v.Op == ir.Block && flow.leaks && v.Body.Last().Target != v
+	c.seldom = v.Op == ir.Block && flow.leaks && v.Body.Last().Target != v
 	for _, x := range c.results {
-		if stash {
+		if c.seldom {
 			c.stashed = append(c.stashed, g.reserve(bufferBytes))
 		}
-		if x != nil && (!stash || x.scalar != 0) {
+		if x != nil && (!c.seldom || x.scalar != 0) {
 			for _, r := range x.registers() {
 				g.emit(asm.Inst{Op: asm.Undefined, Dst: r})
 			}
@@ -233,7 +265,7 @@ func (g *gen) deliver(v *ir.Value) {
 			continue
 		}
 		switch x := g.value(v.Args[i]); {
-		case c.stashed != nil && result.scalar == 0:
+		case c.seldom && result.scalar == 0:
 			g.storeMasked(c.stashed[i], x.size(), x)
 		case !c.divergent || first:
 			g.assign(result, x)
@@ -276,7 +308,11 @@ func (g *gen) loop(v *ir.Value) {
 	if l.mask != 0 {
 		g.mask = g.fromBits(l.mask)
 	}
-	g.defineAll(v.Params, l.params)
+	for i, p := range l.params {
+		if p != nil {
+			g.define(v.Params[i], p)
+		}
+	}
 	g.region(v.Body)
 	g.loops, g.depth = g.loops[:len(g.loops)-1], g.depth-1
 	for _, key := range l.forms {

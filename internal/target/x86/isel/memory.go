@@ -73,10 +73,10 @@ func (g *gen) storing(v *ir.Value) access {
 
 // perform selects an access, and gives what it loads.
 func (g *gen) perform(a access) *value {
-	switch p := g.value(a.pointer); {
-	case p.shape == uniform:
+	switch p := g.value(a.pointer); p.shape {
+	case uniform:
 		return g.single(a, g.address(a.pointer))
-	case p.shape == stepping:
+	case stepping:
 		return g.stepwise(a, g.address(a.pointer), p.stride)
 	}
 	return g.irregular(a)

@@ -62,7 +62,9 @@ type gen struct {
 	mask       *value          // that of the active ones
 	idle       *regalloc.Block // where to go when none is left
 	flow       []flow
-	constructs map[*ir.Value]*construct
+	constructs map[*ir.Value]*construct // those that are being selected
+	gangEnd    *ir.Value
+	epilogue   func() // finishes the lanes that wait only to end
 
 	forms      map[formKey][]asm.Reg
 	scoped     []formKey // the forms that end with a region
@@ -78,7 +80,7 @@ func Select(scheduled gang.Func, isa ISA) Output {
 	g := &gen{
 		ISA: isa, width: f.GroupSize(), live: f.Live(), used: make([]bool, f.Values), values: make([]*value, f.Values),
 		Output:     Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
-		sequential: scheduled.Sequential,
+		sequential: scheduled.Sequential, gangEnd: scheduled.Items,
 		constructs: map[*ir.Value]*construct{}, forms: map[formKey][]asm.Reg{}, constants: map[string]asm.Reg{},
 	}
 	g.lanes = opt.AnalyzeLanes(f, func(v *ir.Value) (opt.Variation, bool) {
@@ -172,6 +174,9 @@ func (g *gen) instruction(v *ir.Value) *value {
 	case ir.Fence:
 		g.emit(asm.Inst{Op: asm.MFENCE})
 	case ir.Barrier:
+		if g.epilogue != nil {
+			g.epilogue()
+		}
 		g.emit(asm.Inst{Op: asm.Yield})
 	case ir.Break:
 		g.leave(v)

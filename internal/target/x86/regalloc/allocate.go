@@ -2,6 +2,7 @@ package regalloc
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/target/x86/asm"
 )
@@ -76,7 +77,7 @@ func (a *allocator) findNextUses(b *Block) {
 		a.next[id(u.reg)] = int32(min(end, horizon)) + u.distance
 	}
 	a.after = append(a.after[:0], make([][7]int32, len(b.Insts))...)
-	for i := len(b.Insts) - 1; i >= 0; i-- {
+	for i := range slices.Backward(b.Insts) {
 		in, after := &b.Insts[i], &a.after[i]
 		end -= int64(length(in))
 		if in.Dst.Virtual() {

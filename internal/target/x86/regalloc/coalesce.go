@@ -34,7 +34,7 @@ func (f *Func) liveSpans() [][]span {
 		for _, u := range b.out {
 			extend(u.reg, start, start+int32(2*len(b.Insts)+2))
 		}
-		for i := len(b.Insts) - 1; i >= 0; i-- {
+		for i := range slices.Backward(b.Insts) {
 			in, write := &b.Insts[i], start+int32(2*i+1)
 			if in.Dst.Virtual() {
 				extend(in.Dst, write, write+1)

@@ -1,6 +1,10 @@
 package regalloc
 
-import "github.com/gander-gpu/gander/internal/target/x86/asm"
+import (
+	"slices"
+
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+)
 
 // Func is machine code. Its blocks are ordered so that only the back edges of loops lead to an
 // earlier block, and the blocks of a loop are adjacent.
@@ -114,8 +118,7 @@ func (f *Func) removeDeadCode() {
 			count(&b.Insts[i], 1)
 		}
 	}
-	for i := len(f.Blocks) - 1; i >= 0; i-- {
-		b := f.Blocks[i]
+	for _, b := range slices.Backward(f.Blocks) {
 		flagsRead, kept := b.Taken != nil, len(b.Insts)
 		for j := kept - 1; j >= 0; j-- {
 			in := &b.Insts[j]

@@ -147,7 +147,7 @@ func (b *Block) measure(live []bool) {
 	for _, u := range b.out {
 		set(u.reg, true)
 	}
-	for i := len(b.Insts) - 1; i >= 0; i-- {
+	for i := range slices.Backward(b.Insts) {
 		in := &b.Insts[i]
 		b.hasYield = b.hasYield || in.Op == asm.Yield
 		set(in.Dst, false)
