@@ -130,6 +130,9 @@ func (p *Plan) bindInt(n int) core.Operand {
 	return o
 }
 
+// maxConstStride is the greatest stride that is compiled in, so that short rows can be read as vectors.
+const maxConstStride = 4
+
 type knownOffset struct {
 	strides []int
 	core.Operand
@@ -166,7 +169,9 @@ func (p *Plan) offset(c *core.Composite, strides []int) core.Operand {
 			if stride < 0 {
 				term = c.Call(mirrorStep, term, p.bindInt(size))
 			}
-			if abs(stride) > 1 {
+			if abs(stride) > 1 && abs(stride) <= maxConstStride {
+				term = c.Call(productStep, term, core.Const(abs(stride)))
+			} else if abs(stride) > 1 {
 				term = c.Call(productStep, term, p.bindInt(abs(stride)))
 			}
 			if total != core.Const(0) {
