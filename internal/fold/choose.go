@@ -26,18 +26,21 @@ const (
 	vectorBytes = 16
 	// maxLoads bounds the loads that an item has in flight.
 	maxLoads = 32
-	// leastRun is the number of adjacent loads that make good use of what memory delivers at a time.
-	leastRun = 8
+	// sectorBytes is the least that memory moves at a time.
+	sectorBytes = 32
+	// An item takes all of a row of up to fewColumns, and in a reduction all of a column of up to fewRows.
+	fewColumns, fewRows = 4, 8
 )
 
 // appetite is what an operation wants of a tile.
 type appetite struct {
-	elements  int  // for each item in a step
-	vector    int  // the elements that one access can move
-	span      int  // the most adjacent columns for an item of a tall tile
-	cells     int  // the most columns for each plane of a tall tile
-	fewest    int  // rounds, where the columns are long enough
-	wholeRows bool // an item may take all of a short row
+	elements  int // for each item in a step
+	vector    int // the elements that one access can move
+	span      int // the most adjacent columns for an item of a tall tile
+	cells     int // the most columns for each plane of a tall tile
+	fewest    int // rounds, where the columns are long enough
+	adjacent  int // the elements that neighbouring items should have side by side
+	shortRows int // a column of up to this length is one item's all the same
 }
 
 // vectorOf gives the number of elements in a vector.
@@ -79,22 +82,27 @@ func split(p *fuse.Plan, rank int, rows []int, isColumn func(axis int) bool) {
 	p.Split(planes, rows, columns)
 }
 
-// nearer reports whether a step along axis a is shorter in memory than one along b.
-func nearer(p *fuse.Plan, a, b int) bool { return uint(p.Stride(a)-1) < uint(p.Stride(b)-1) }
+// shorter compares strides. That of a broadcast axis, 0, is the longest.
+func shorter(a, b int) bool { return uint(a-1) < uint(b-1) }
 
 // chooseTile gives neighbouring items the columns, as far as there are any, then the rows, then the planes.
-func chooseTile(p *fuse.Plan, want appetite) tile {
+// The pitch is the distance between rows in memory.
+func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	planes, rows, columns := max(p.Len(planeBand), 1), max(p.Len(rowBand), 1), max(p.Len(columnBand), 1)
 	s := tile{run: 1, span: 1}
+	// One long column is aligned whatever its length, and only its last tile is ragged.
+	run := min(want.vector, want.elements)
+	if planes > 1 {
+		run = dividing(rows, run)
+	}
 	switch {
+	case columns == 1 && p.Contiguous(rowBand):
+		s.run = run
+	case 1 < columns && columns <= min(fewColumns, want.elements, want.cells) && rows > fewRows && p.Contiguous(columnBand) && pitch == columns:
+		s.run, s.span, s.traits = min(run, floorPow2(want.elements/columns)), columns, allColumns
 	case columns > 1 && p.Contiguous(columnBand):
 		if s.span = dividing(columns, want.span); rows*want.vector <= want.elements && want.vector <= want.cells {
 			s.span = dividing(columns, want.vector)
-		}
-	case columns == 1 && p.Contiguous(rowBand):
-		// One long column is aligned whatever its length, and only its last tile is ragged.
-		if s.run = min(want.vector, want.elements); planes > 1 {
-			s.run = dividing(rows, s.run)
 		}
 	}
 	runs, sets := ceilDiv(rows, s.run), columns/s.span
@@ -102,8 +110,8 @@ func chooseTile(p *fuse.Plan, want appetite) tile {
 
 	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))
 	s.lanes = ceilPow2(ceilDiv(runs, most))
-	if rows > leastRun || !want.wholeRows {
-		s.lanes = max(s.lanes, min(leastRun/min(s.width*s.span*s.run, leastRun), ceilPow2(runs)))
+	if rows > want.shortRows {
+		s.lanes = max(s.lanes, min(ceilPow2(want.adjacent/(s.width*s.span*s.run)), ceilPow2(runs)))
 	}
 	s.lanes = min(s.lanes, groupSize/s.width)
 	s.rounds = min(ceilDiv(runs, s.lanes), most)

@@ -53,12 +53,16 @@ func Reduce[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axes []int) {
 		reduceTwice(out, x, rule, rows[:cut], rows[cut:])
 		return
 	}
-	split(p, len(shape), rows, func(axis int) bool { return len(rows) > 0 && nearer(p, axis, rows[len(rows)-1]) })
+	pitch := 1
+	if len(rows) > 0 {
+		pitch = p.Stride(rows[len(rows)-1])
+	}
+	split(p, len(shape), rows, func(axis int) bool { return shorter(p.Stride(axis), pitch) })
 	var echo *core.Echo
 	if out.Len() == 1 {
 		echo = out.Buffer.TakeEcho()
 	}
-	err := launchReduce(p, rule, echo)
+	err := launchReduce(p, pitch, rule, echo)
 	out.Buffer.AttachEcho(echo)
 	if err == nil && x.Len() == 0 {
 		nothing := new(fuse.Node)
@@ -84,11 +88,11 @@ func begin[R any](out, x *fuse.Node, shape []int) *fuse.Plan {
 	return p
 }
 
-// fastestAxis gives the position, among axes, of the last one that no other is nearer than.
+// fastestAxis gives the position, among axes, of the last one that has the shortest stride.
 func fastestAxis(p *fuse.Plan, axes []int) int {
 	best := len(axes) - 1
 	for k, axis := range slices.Backward(axes) {
-		if nearer(p, axis, axes[best]) && p.Stride(axes[best]) != 0 {
+		if least := p.Stride(axes[best]); least != 0 && shorter(p.Stride(axis), least) {
 			best = k
 		}
 	}
@@ -116,12 +120,12 @@ const (
 	enoughTiles, manyTiles = 1024, 8192
 )
 
-func launchReduce[T, A, R any](p *fuse.Plan, rule Rule[T, A, R], echo *core.Echo) error {
+func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo *core.Echo) error {
 	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
 	vector := min(vectorOf(size), fitting(256, totalSize, maxSpan))
-	s := chooseTile(p, appetite{
+	s := chooseTile(p, pitch, appetite{
 		elements: fitting(4*vectorBytes, size, 64), vector: vector, span: vector,
-		cells: fitting(4096, totalSize, 512), fewest: 4, wholeRows: true,
+		cells: fitting(4096, totalSize, 512), fewest: 4, adjacent: fitting(sectorBytes, size, 16), shortRows: fewRows,
 	})
 	if !rule.Commutes && s.peers() > 1 {
 		s.traits |= inOrder

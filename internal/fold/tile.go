@@ -35,10 +35,11 @@ const (
 type traits int
 
 const (
-	wholeRuns traits = 1 << iota // a column does not end inside a run
-	inOrder                      // a lane's runs follow each other; otherwise the lanes take turns
-	chained                      // a column has several tiles
-	exclusive                    // a scan leaves each element out of its own total
+	wholeRuns  traits = 1 << iota // a column does not end inside a run
+	allColumns                    // an item has every column of its plane
+	inOrder                       // a lane's runs follow each other; otherwise the lanes take turns
+	chained                       // a column has several tiles
+	exclusive                     // a scan leaves each element out of its own total
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
@@ -61,6 +62,9 @@ func (s tile) each() int { return s.rounds * s.run }
 func (s tile) peers() int { return min(s.lanes, max(kernel.SubgroupSize/s.width, 1)) }
 
 func (s tile) stretches() int { return s.lanes / s.peers() }
+
+// wide reports whether each subgroup lies along a row.
+func (s tile) wide() bool { return s.width >= kernel.SubgroupSize }
 
 // cells is the number of columns in a tile, counting those of each plane.
 func (s tile) cells() int { return s.planes * s.width * s.span }
@@ -88,7 +92,7 @@ type item struct {
 	peer, stretch  int  // its lane
 	plane, column  int  // its first
 	firstCell      int  // the place of that among the tile's
-	inside         bool // its group has no column past the last
+	inside         bool // its group has no plane past the last, and no column if it is wide
 }
 
 // place finds an item in the tile with the given index. Tiles go across, then down, then by planes.
@@ -100,11 +104,14 @@ func (s tile) place(t kernel.Thread, of extent, index int) item {
 	planes, columns := s.covers()
 	it := item{
 		tile: s, of: of, number: number, bundle: block*of.across + strip,
-		peer: lane % s.peers(), stretch: lane / s.peers(),
+		peer: lane % s.peers(), stretch: t.Local() / (s.width * s.peers()) % s.stretches(),
 		plane: block*planes + plane, column: strip*columns + column,
-		firstCell: plane*s.span*s.width + column, inside: (strip+1)*columns <= of.columns,
+		firstCell: plane*s.span*s.width + column,
+		inside:    (block+1)*planes <= of.planes && ((strip+1)*columns <= of.columns || !s.wide()),
 	}
-	if s.spread == adjacent {
+	if s.has(allColumns) {
+		it.column = 0
+	} else if s.spread == adjacent {
 		it.column = strip*columns + column*s.span
 	}
 	return it
@@ -143,11 +150,11 @@ func reading[T any](it *item, end int, read func(plane, row, column int) T, use 
 	with := func(whole bool) {
 		use(func(v, row, j int) T {
 			plane, column := it.at(v)
-			if it.spread == overPlanes || it.planes > 1 {
+			if !whole {
 				plane = min(plane, it.of.planes-1)
 			}
 			switch {
-			case whole && it.width >= kernel.SubgroupSize:
+			case whole && it.wide(), it.has(allColumns):
 			case it.spread == adjacent:
 				column = min(it.column/it.span, it.of.columns/it.span-1)*it.span + v
 			default:
@@ -162,7 +169,7 @@ func reading[T any](it *item, end int, read func(plane, row, column int) T, use 
 			return read(plane, min(row+j, it.of.rows-1), column)
 		}, whole)
 	}
-	if end <= it.of.rows && (it.inside || it.width < kernel.SubgroupSize) {
+	if end <= it.of.rows && it.inside {
 		with(true)
 	} else {
 		with(false)

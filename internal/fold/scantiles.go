@@ -1,0 +1,220 @@
+package fold
+
+import (
+	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/lookback"
+	"github.com/gander-gpu/gander/kernel"
+)
+
+// heldBytes is how much of the input an item holds while its tile looks back. Memory stays busy only
+// if the tiles that wait leave room for others to load.
+const heldBytes = 128
+
+// scanTiles has a group for each tile. Each subgroup scans its stretch of rows, and then adds what lies
+// before that: in the tile, and in the tiles above.
+//
+//gander:unchecked
+func scanTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, rule Rule[T, A, R],
+	read func(plane, row, column int) T, write func(plane, row, column int, v R), zeros []uint64,
+) {
+	index := t.Group()
+	if shape().has(chained) {
+		index = lookback.Ticket(t, &zeros[0])
+	}
+	s := scanner[A]{item: shape().place(t, of, index), t: t, op: rule.Op}
+	s.start = (s.number*s.stretches() + s.stretch) * s.stretchRows()
+
+	// Only a small array becomes registers, and a register takes a word even for a byte.
+	var (
+		narrow [heldBytes]A
+		words  [heldBytes / 4]A
+		broad  [heldBytes / 16]A
+	)
+	switch size := unsafe.Sizeof(rule.Init); {
+	case size < 4:
+		s.loaded, s.held, s.pitch = narrow[:], kernel.Shared[A](t, groupSize*s.span*s.each())[t.Local()*s.span*s.run:], groupSize
+	case size < 16:
+		s.loaded, s.held, s.pitch = words[:], words[:], 1
+	default:
+		s.loaded, s.held, s.pitch = broad[:], broad[:], 1
+	}
+
+	var sums, before totals[A]
+	lifted := func(plane, row, column int) A { return rule.Lift(read(plane, row, column)) }
+	reading(&s.item, s.start+s.stretchRows(), lifted, func(get reader[A], whole bool) {
+		s.load(get)
+		for k := range s.rounds {
+			for v := range s.span {
+				sums[v] = s.scanRound(v, k, sums[v], whole)
+			}
+		}
+	})
+	for v := range s.span {
+		before[v] = rule.Init
+	}
+	if s.stretches() > 1 || s.has(chained) {
+		s.lookBack(&before, &sums, zeros[1:])
+	}
+	s.store(&before, func(plane, row, column int, total A) { write(plane, row, column, rule.Finish(total, of.rows)) })
+}
+
+// scanner is an item with its elements.
+type scanner[A any] struct {
+	item
+	t     kernel.Thread
+	op    func(a, b A) A
+	start int // the first row of its stretch
+
+	loaded []A
+	held   []A // the running totals within the stretch,
+	pitch  int // in which the item's rounds are this many apart
+}
+
+func (s tile) stretchRows() int { return s.peers() * s.each() }
+
+// row gives the first of the item's run number k.
+func (s *scanner[A]) row(k int) int { return s.start + (k*s.peers()+s.peer)*s.run }
+
+// slot gives the place of row j of run k of column v.
+func (s tile) slot(v, k, j int) int { return (k*s.run+j)*s.span + v }
+
+//gander:unchecked
+func (s *scanner[A]) load(get reader[A]) {
+	for k := range s.rounds {
+		for i := range s.run * s.span {
+			v, j := i%s.span, i/s.span
+			s.loaded[s.slot(v, k, j)] = get(v, s.row(k), j)
+		}
+	}
+}
+
+// scanRound takes the total of a column's rounds before round k, and gives that with round k. In an exclusive
+// scan the stretch's very first running total has no meaning, and past the last row none has.
+//
+//gander:unchecked
+func (s *scanner[A]) scanRound(v, k int, carry A, whole bool) A {
+	exists := func(j int) bool { return whole || s.hasRow(s.row(k), j) }
+	own := func(j int) *A { return &s.loaded[s.slot(v, k, j)] }
+	for j := 1; j < s.run; j++ {
+		if exists(j) {
+			*own(j) = s.op(*own(j - 1), *own(j))
+		}
+	}
+	total := *own(s.run - 1)
+	for gap := 1; gap < s.peers(); gap *= 2 {
+		if earlier := s.fromPeer(total, s.peer-gap); s.peer >= gap && exists(s.run-1) {
+			total = s.op(earlier, total)
+		}
+	}
+	if k > 0 && exists(s.run-1) {
+		total = s.op(carry, total)
+	}
+
+	before := carry
+	if s.peers() > 1 && (s.run > 1 || s.has(exclusive)) {
+		if earlier := s.fromPeer(total, s.peer-1); s.peer > 0 {
+			before = earlier
+		}
+	}
+	previous := before
+	for j := range s.run {
+		running := *own(j)
+		if j == s.run-1 {
+			running = total
+		} else if (k > 0 || s.peer > 0) && exists(j) {
+			running = s.op(before, running)
+		}
+		if s.has(exclusive) {
+			running, previous = previous, running
+		}
+		s.held[s.slot(v, k*s.pitch, j)] = running
+	}
+	if s.peers() > 1 {
+		return s.fromPeer(total, s.peers()-1)
+	}
+	return total
+}
+
+// fromPeer gives the v of another lane of the stretch, or anything if there is no such lane.
+func (s *scanner[A]) fromPeer(v A, peer int) A {
+	return kernel.Shuffle(s.t, v, (s.t.Lane()+(peer-s.peer)*s.width)&(kernel.SubgroupSize-1))
+}
+
+// lookBack adds to before the sums of the stretches above the item's, in its own tile and in the others.
+//
+//gander:unchecked
+func (s *scanner[A]) lookBack(before, sums *totals[A], links []uint64) {
+	t, cells := s.t, s.cells()
+	shared := kernel.Shared[A](t, s.stretches()*cells)
+	if s.peer == 0 {
+		for v := range s.span {
+			shared[s.stretch*cells+s.cell(v)] = sums[v]
+		}
+	}
+	t.Barrier()
+	t.QuitIfPanicked()
+
+	// One item for each column makes its sums running ones.
+	var total A
+	top := s.number * s.stretches()
+	for cell := t.Local(); cell < cells; cell += groupSize {
+		total = shared[cell]
+		for k := 1; k < s.stretches(); k++ {
+			if next := shared[k*cells+cell]; (top+k+1)*s.stretchRows() <= s.of.rows {
+				total = s.op(total, next)
+			}
+			shared[k*cells+cell] = total
+		}
+	}
+	if s.has(chained) {
+		links = links[s.bundle*lookback.Words[A](s.of.down, cells):]
+		above := lookback.Before(t, links, s.number, cells, before[0], total, s.op)
+		for v := range s.span {
+			before[v] = above[s.cell(v)]
+		}
+	} else {
+		t.Barrier()
+		t.QuitIfPanicked()
+	}
+	if s.stretch > 0 && s.start < s.of.rows {
+		for v := range s.span {
+			before[v] = s.op(before[v], shared[(s.stretch-1)*cells+s.cell(v)])
+		}
+	}
+}
+
+// store keeps the stores that can be one vector under one condition.
+//
+//gander:unchecked
+func (s *scanner[A]) store(before *totals[A], write func(plane, row, column int, total A)) {
+	together := 1
+	if s.spread == adjacent {
+		together = s.span
+	}
+	put := func(first, k, j int) {
+		for v := first; v < first+together; v++ {
+			total := before[v]
+			if !s.has(exclusive) || k > 0 || j > 0 || s.peer > 0 {
+				total = s.op(total, s.held[s.slot(v, k*s.pitch, j)])
+			}
+			plane, column := s.at(v)
+			write(plane, s.row(k)+j, column, total)
+		}
+	}
+	for k := range s.rounds {
+		for first := 0; first < s.span; first += together {
+			if s.exists(first) && s.hasRow(s.row(k), s.run-1) {
+				for j := range s.run {
+					put(first, k, j)
+				}
+			} else if !s.has(wholeRuns) && s.exists(first) && s.hasRow(s.row(k), 0) {
+				for j := range s.run - 1 {
+					if s.hasRow(s.row(k), j) {
+						put(first, k, j)
+					}
+				}
+			}
+		}
+	}
+}
