@@ -179,7 +179,7 @@ func (l *launch) packArray(d *Device, array *Span, offset int64) error {
 		l.partial = append(l.partial, offset)
 	}
 	if s.Offset%ir.VectorSize != 0 {
-		l.words[ir.LayoutArg/8] |= ir.Unaligned
+		l.words[ir.LayoutArg/8] |= ir.Unaligned(offset)
 	}
 	return nil
 }
@@ -198,6 +198,7 @@ func (l *launch) findEffects(plan *opt.Plan) {
 		}
 		if among(plan.Writes, l.offsets[i]) {
 			l.writes = append(l.writes, s)
+			s.dropEcho()
 			if slices.Contains(l.buffers[:i], s) || slices.Contains(l.buffers[i+1:], s) {
 				l.words[ir.LayoutArg/8] |= ir.Aliased
 			}

@@ -58,13 +58,22 @@ type program struct {
 	err error
 
 	mu       sync.Mutex
-	inputs   []int    // the offsets of the arguments that the plan reads
-	last     []uint64 // what they were at the last launch, for which the rest holds
-	values   []interval.Interval
+	inputs   []int // the offsets of the arguments that the plan reads
+	outcomes [recentOutcomes]outcome
+	latest   int // the outcome of the last launch
 	facts    []bool
-	chosen   *variant
 	variants []*variant
 }
+
+// outcome is what a run of the plan gave. A program keeps a few, as the passes of an algorithm often
+// take the same few arguments in turn, and the plan of a large kernel takes longer than a launch.
+type outcome struct {
+	inputs []uint64
+	values []interval.Interval
+	chosen *variant // nil if the outcome is of no use
+}
+
+const recentOutcomes = 8
 
 // variant is the code of a program that relies on some of its facts.
 type variant struct {
@@ -105,7 +114,6 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 		}
 		if p.Program, p.err = compile.New(r); p.err == nil {
 			p.inputs = p.Plan.Program.Inputs()
-			p.last = make([]uint64, len(p.inputs))
 		}
 	})
 	sig.recent.Store(p)
@@ -117,39 +125,50 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 func (p *program) choose(d *Device, l *launch) (*variant, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	same := p.chosen != nil
-	for i, offset := range p.inputs {
-		same, p.last[i] = same && p.last[i] == l.words[offset/8], l.words[offset/8]
-	}
-	if !same {
-		p.chosen, p.values = nil, p.Plan.Program.Run(l.Args, p.values)
-	}
-	if p.values[p.SharedOK] != interval.True {
+	o := p.outcome(l)
+	if o.values[p.SharedOK] != interval.True {
 		return nil, fmt.Errorf("gander: kernel %s asks for shared memory of a negative or absurd length", p.Name)
 	}
-	if l.Shared = p.values[p.Shared].Lo; l.Shared > d.info.MaxShared {
+	if l.Shared = o.values[p.Shared].Lo; l.Shared > d.info.MaxShared {
 		return nil, fmt.Errorf("gander: kernel %s needs %d bytes of shared memory a group, and device %s has %d", p.Name, l.Shared, d.name, d.info.MaxShared)
 	}
-	if !same {
+	if o.chosen == nil {
 		if d.driver.Target() == nil {
 			return nil, nil
 		}
 		var err error
-		if p.chosen, err = p.variant(d); err != nil {
+		if o.chosen, err = p.variant(d, o.values); err != nil {
 			return nil, err
 		}
 	}
-	k, own := p.chosen, len(l.words)
+	k, own := o.chosen, len(l.words)
 	l.resize(int64(8 * (own + len(p.Derived))))
 	for i, r := range p.Derived {
-		l.words[own+i] = uint64(p.values[r].Lo)
+		l.words[own+i] = uint64(o.values[r].Lo)
 	}
 	l.set(ir.TablesArg, uint64(k.tables))
 	l.Groups = [3]int{covering(l.Extent[0], l.Group[0]), covering(l.Extent[1], l.Group[1]), covering(l.Extent[2], l.Group[2]*k.ItemsPerThread)}
-	if k.Folded {
-		l.Groups = opt.FoldGroups(l.Groups[0] * l.Groups[1] * l.Groups[2])
-	}
+	l.Groups = k.Folding.Fold(l.Groups)
 	return k, nil
+}
+
+// outcome finds the plan's outcome for a launch, or runs the plan in place of the next one in turn.
+func (p *program) outcome(l *launch) *outcome {
+	for k := range recentOutcomes {
+		i := (p.latest + k) % recentOutcomes
+		o := &p.outcomes[i]
+		if o.chosen != nil && slices.EqualFunc(p.inputs, o.inputs, func(offset int, was uint64) bool { return l.words[offset/8] == was }) {
+			p.latest = i
+			return o
+		}
+	}
+	p.latest = (p.latest + 1) % recentOutcomes
+	o := &p.outcomes[p.latest]
+	o.inputs, o.values, o.chosen = o.inputs[:0], p.Plan.Program.Run(l.Args, o.values), nil
+	for _, offset := range p.inputs {
+		o.inputs = append(o.inputs, l.words[offset/8])
+	}
+	return o
 }
 
 // covering gives how many groups of a size cover n items.
@@ -161,10 +180,10 @@ func covering(n, size int) int {
 }
 
 // variant finds or makes code for the facts that hold now.
-func (p *program) variant(d *Device) (*variant, error) {
+func (p *program) variant(d *Device, values []interval.Interval) (*variant, error) {
 	p.facts = p.facts[:0]
 	for _, r := range p.Facts {
-		p.facts = append(p.facts, p.values[r] == interval.True)
+		p.facts = append(p.facts, values[r] == interval.True)
 	}
 	var best *variant
 	most := -1

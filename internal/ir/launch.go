@@ -12,11 +12,16 @@ const (
 	FirstArg = 56
 )
 
-// Bits of LayoutArg, which only the host reads.
-const (
-	Aliased   = 1 << iota // an array that the kernel may write is also another of its arguments
-	Unaligned             // an array does not begin at a multiple of VectorSize
-)
+// Aliased is the bit of LayoutArg which says that an array that the kernel may write is also another of
+// its arguments. Only the host reads that word.
+const Aliased = 1
+
+// Unaligned gives the bit of LayoutArg that is set if the array at an offset in the arguments does not
+// begin at a multiple of VectorSize. Arrays that are far apart there may share a bit.
+func Unaligned(offset int64) uint64 {
+	const sliceSize, bits = 24, 62
+	return Aliased << 1 << (offset / sliceSize % bits)
+}
 
 // VectorSize is the most bytes that one Load or Store moves.
 const VectorSize = 16

@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // simplify returns a simpler equivalent of an arithmetic instruction that is about to be added, or nil.
 // Constants stand last among operands that commute.
@@ -117,6 +120,9 @@ func (b *Builder) simplifyInt(v, x, y *Value) *Value {
 	if x.Op == Const && v.Op.commutes() { // a condition that has just been decided
 		x, y = y, x
 	}
+	if quicker := b.withoutOffset(v, x, y); quicker != nil {
+		return quicker
+	}
 	k, power := y.Log2()
 	switch v.Op {
 	case Div, Rem:
@@ -177,6 +183,35 @@ func (b *Builder) simplifyInt(v, x, y *Value) *Value {
 		}
 	}
 	return nil
+}
+
+// withoutOffset takes a multiple of the divisor out of a quotient or a remainder, so that the rounds of
+// an unrolled loop share what is left. It gives nil if v is no such thing.
+func (b *Builder) withoutOffset(v, x, y *Value) *Value {
+	rest, c := x.offset()
+	if y.Op != Const || c <= 0 || y.Int() <= 0 {
+		return nil
+	}
+	divisor := y.Int()
+	switch {
+	case v.Op == ShrU && divisor < 62:
+		divisor = 1 << divisor
+	case v.Op == And && divisor < 1<<62:
+		divisor = 1 << bits.Len64(y.Imm)
+	case v.Op != DivU && v.Op != RemU:
+		return nil
+	}
+	switch {
+	case c%divisor != 0 || !rest.NonNegative(): // else the unsigned sum cannot wrap
+		return nil
+	case v.Op == And || v.Op == RemU:
+		return b.Op(v.Op, rest, y)
+	}
+	quotient, flags := b.Op(v.Op, rest, y), Flags(0)
+	if v.Type == I32 && quotient.most()+uint64(c/divisor) < SmallLimit {
+		flags = Small
+	}
+	return b.Flagged(Add, flags, quotient, b.Int(v.Type, c/divisor))
 }
 
 // regroup merges the constants of (x op c) op d.

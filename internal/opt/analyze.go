@@ -58,9 +58,10 @@ const (
 	multipleOf4 // of an argument
 	multipleOf16
 	unaliased
-	aligned
+	aligned     // of an array
 	smallRange  // coordinates fit 32 bits
 	smallGrid   // the hardware can count the groups on each axis
+	tallGrid    // or all but the rows, of which there is one plane
 	wholeGroups // the range ends where a group does
 	largeRange  // there are items enough to give a thread several
 )

@@ -20,9 +20,7 @@ type Facilities struct {
 	Tables []byte
 	// ItemsPerThread is how many items on axis 2 each of a group's threads runs.
 	ItemsPerThread int
-	// Folded says that groups are numbered in row-major order, and that number spread over the
-	// hardware's axes by FoldGroups.
-	Folded bool
+	Folding        Folding
 }
 
 // Site is a panic or a Printf in the source.
@@ -156,7 +154,7 @@ func (s *variant) readOnly(p *ir.Value) bool {
 }
 
 func (s *variant) argument(r *ir.Rewriter, v *ir.Value) *ir.Value {
-	if v.Type == ir.Ptr && s.holds(aligned, nil) {
+	if v.Type == ir.Ptr && s.holds(aligned, v) {
 		return alignedArg(r, int64(v.Imm))
 	}
 	t := v.Type

@@ -8,10 +8,26 @@ const (
 	foldHeight = 1 << 15
 )
 
-// FoldGroups spreads a number of groups over the hardware's three axes, with a few to spare.
-func FoldGroups(n int) [3]int {
-	rows := (n + foldWidth - 1) / foldWidth
-	return [3]int{(rows + foldHeight - 1) / foldHeight, min(rows, foldHeight), min(n, foldWidth)}
+// Folding is how a launch's groups are laid on the hardware's, which has few on all axes but the last.
+type Folding uint8
+
+const (
+	unfolded   Folding = iota
+	foldedRows         // the rows of the only plane spread over the hardware's planes and rows
+	foldedAll          // the row-major numbers of the groups spread over all three axes
+)
+
+// Fold gives the hardware's groups for a launch's, with some to spare.
+func (f Folding) Fold(groups [3]int) [3]int {
+	rows, columns := groups[1], groups[2]
+	switch n := groups[0] * rows * columns; f {
+	case unfolded:
+		return groups
+	case foldedAll:
+		rows, columns = (n+foldWidth-1)/foldWidth, min(n, foldWidth)
+	}
+	planes := (rows + foldHeight - 1) / foldHeight
+	return [3]int{planes, min(rows, foldHeight), columns}
 }
 
 func (s *variant) coordinateType() ir.Type {
@@ -34,7 +50,11 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 	r := ir.Rewriting(f)
 	r.Pos = s.f.Body.Last().Pos
 	t := s.coordinateType()
-	s.Folded = !s.holds(smallGrid, nil)
+	if s.holds(tallGrid, nil) {
+		s.Folding = foldedRows
+	} else if !s.holds(smallGrid, nil) {
+		s.Folding = foldedAll
+	}
 	groups := s.groupCoordinates(r.Builder, t)
 	var locals, items [3]*ir.Value
 	thread := r.Pure(ir.LocalIndex, ir.I32, 0, 0)
@@ -56,7 +76,7 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 	outside := r.Bool(false)
 	for axis, item := range items {
 		ragged := f.Group[axis] > 1 && !s.holds(wholeGroups, nil) && (axis < 2 || s.ItemsPerThread == 1)
-		if ragged || axis == 0 && s.Folded {
+		if ragged || axis == 0 && s.Folding == foldedAll || axis == 1 && s.Folding == foldedRows {
 			outside = r.Op(ir.Or, outside, r.Op(ir.Le, r.Arg(t, ir.ExtentArg+8*int64(axis)), item))
 		}
 	}
@@ -87,8 +107,12 @@ func (s *variant) groupCoordinates(b *ir.Builder, t ir.Type) (groups [3]*ir.Valu
 	for axis := range groups {
 		groups[axis] = b.Resize(t, b.Pure(ir.GroupID, ir.I32, 0, uint64(axis)))
 	}
-	if !s.Folded {
+	switch s.Folding {
+	case unfolded:
 		return groups
+	case foldedRows:
+		row := b.Flagged(ir.Add, smallIf(t), b.Flagged(ir.Mul, smallIf(t), groups[0], b.Int(t, foldHeight)), groups[1])
+		return [3]*ir.Value{b.Int(t, 0), row, groups[2]}
 	}
 	n := b.Resize(ir.I64, groups[0])
 	n = b.Op(ir.Add, b.OpInt(ir.Mul, n, foldHeight), b.Resize(ir.I64, groups[1]))

@@ -1,15 +1,17 @@
 package opt
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
-// vector is accesses of one size that fill an aligned block of memory.
+// vector is accesses of one size that fill a block of memory, which is aligned unless it is loose.
 type vector struct {
 	members []*ir.Value // by address
 	at      *ir.Value   // the first of the loads, or the last of the stores
+	loose   bool        // it is loads of less than a word each, and may begin anywhere
 }
 
 // run is accesses from one base that nothing in between keeps from being made together.
@@ -25,12 +27,14 @@ type joiner struct {
 	live      []bool
 	unaliased bool
 	vectors   map[*ir.Value]*vector
+	exits     int               // instructions so far that may leave their region,
+	stretch   map[*ir.Value]int // and how many there were before each access
 }
 
 // joinAccesses makes single wide loads and stores of adjacent ones. Loads move up, even past a check:
 // an aligned block lies in one allocation if any part of it does. Stores move down.
 func joinAccesses(f *ir.Func, unaliased bool) *ir.Func {
-	j := joiner{origins: FindOrigins(f), live: f.Live(), unaliased: unaliased, vectors: map[*ir.Value]*vector{}}
+	j := joiner{origins: FindOrigins(f), live: f.Live(), unaliased: unaliased, vectors: map[*ir.Value]*vector{}, stretch: map[*ir.Value]int{}}
 	if j.region(f.Body); len(j.vectors) == 0 {
 		return f
 	}
@@ -38,9 +42,12 @@ func joinAccesses(f *ir.Func, unaliased bool) *ir.Func {
 		vec := j.vectors[v]
 		if vec != nil && vec.at == v {
 			base, offset := vec.members[0].Args[0].Address()
-			if p := r.Field(r.Map(base), offset); v.Op == ir.Load {
-				loadVector(r, p, vec.members)
-			} else {
+			switch p := r.Field(r.Map(base), offset); {
+			case vec.loose:
+				unpack(r, loadLoose(r, p, vec.members), vec.members)
+			case v.Op == ir.Load:
+				unpack(r, loadVector(r, p, vec.members), vec.members)
+			default:
 				storeVector(r, p, vec.members)
 			}
 		}
@@ -107,7 +114,11 @@ func (j *joiner) joinable(v *ir.Value) bool {
 		return false
 	}
 	space := j.origins.Space(v.Args[0])
-	return (space == Global || space == Shared) && baseOf(v).Alignment() > int64(v.Imm)
+	return (space == Global || space == Shared) && baseOf(v).Alignment() > int64(v.Imm) || j.mayBeLoose(v)
+}
+
+func (j *joiner) mayBeLoose(v *ir.Value) bool {
+	return v.Op == ir.Load && v.Imm < 4 && j.origins.Space(v.Args[0]) == Global
 }
 
 func (j *joiner) region(body ir.Region) {
@@ -125,9 +136,13 @@ func (j *joiner) region(body ir.Region) {
 			}
 			return ends
 		})
+		if mayExit(v) || leaves(v) {
+			j.exits++
+		}
 		if !j.joinable(v) {
 			continue
 		}
+		j.stretch[v] = j.exits
 		i := slices.IndexFunc(open, func(r *run) bool {
 			m := r.members[0]
 			return m.Op == v.Op && m.Imm == v.Imm && m.Flags == v.Flags && baseOf(m) == baseOf(v)
@@ -148,23 +163,31 @@ func (j *joiner) divide(r *run) {
 	for _, v := range slices.Backward(r.members) {
 		byOffset[offsetOf(v)] = v
 	}
-	for width := min(ir.VectorSize, baseOf(r.members[0]).Alignment()); width > size; width /= 2 {
+	join := func(start, width int64, loose bool) {
+		vec := &vector{loose: loose}
+		for offset := start; offset < start+width; offset += size {
+			m := byOffset[offset]
+			// Only an aligned block is known to lie in an allocation before all its members' checks have passed.
+			if m == nil || j.vectors[m] != nil || loose && j.stretch[m] != j.stretch[byOffset[start]] {
+				return
+			}
+			if vec.members = append(vec.members, m); vec.at == nil || m.ID < vec.at.ID == (m.Op == ir.Load) {
+				vec.at = m
+			}
+		}
+		for _, m := range vec.members {
+			j.vectors[m] = vec
+		}
+	}
+	alignment := baseOf(r.members[0]).Alignment()
+	for width := min(ir.VectorSize, alignment); width > size; width /= 2 {
 		for _, v := range r.members {
-			vec := &vector{at: v}
-			for offset := offsetOf(v) &^ (width - 1); int64(len(vec.members))*size < width; offset += size {
-				m := byOffset[offset]
-				if m == nil || j.vectors[m] != nil {
-					break
-				}
-				if vec.members = append(vec.members, m); len(vec.members) == 1 || m.ID < vec.at.ID == (v.Op == ir.Load) {
-					vec.at = m
-				}
-			}
-			if int64(len(vec.members))*size == width {
-				for _, m := range vec.members {
-					j.vectors[m] = vec
-				}
-			}
+			join(offsetOf(v)&^(width-1), width, false)
+		}
+	}
+	for width := int64(ir.VectorSize); width >= ir.VectorSize/2 && j.mayBeLoose(r.members[0]); width /= 2 {
+		for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
+			join(offset, width, true)
 		}
 	}
 }
@@ -176,16 +199,36 @@ func packing(members []*ir.Value) (wordSize int64, each int) {
 	return wordSize, int(wordSize / size)
 }
 
-func loadVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) {
+func loadVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) (words []*ir.Value) {
 	wordSize, each := packing(members)
-	first := members[0]
-	words := []*ir.Value{nil}
-	if n := len(members) / each; n == 1 {
-		words[0] = r.Load(ir.I32, wordSize, first.Flags, p)
-	} else {
-		load := r.EmitResults(ir.Load, slices.Repeat([]ir.Type{first.Type}, n), uint64(wordSize), p)
-		load.Flags, words = first.Flags, load.Results
+	first, n := members[0], len(members)/each
+	if n == 1 {
+		return []*ir.Value{r.Load(ir.I32, wordSize, first.Flags, p)}
 	}
+	load := r.EmitResults(ir.Load, slices.Repeat([]ir.Type{first.Type}, n), uint64(wordSize), p)
+	load.Flags = first.Flags
+	return load.Results
+}
+
+// loadLoose loads the aligned words that hold a part of the block at p, and shifts them into place.
+func loadLoose(r *ir.Rewriter, p *ir.Value, members []*ir.Value) (words []*ir.Value) {
+	size, within := int64(len(members))*int64(members[0].Imm), r.OpInt(ir.And, r.Resize(ir.I32, r.Convert(ir.Bitcast, ir.I64, p)), 3)
+	start, shift := r.Index(p, within, -1), r.Convert(ir.ExtendU, ir.I64, r.OpInt(ir.Mul, within, 8))
+	word := func(p *ir.Value) *ir.Value { return r.Convert(ir.ExtendU, ir.I64, r.Load(ir.I32, 4, members[0].Flags, p)) }
+	low := word(start)
+	for offset := int64(4); offset <= size; offset += 4 {
+		next := r.Field(start, offset)
+		if offset == size { // a block that is aligned after all has no part in this word
+			next = r.Index(r.Field(next, -4), r.OpInt(ir.MinU, within, 1), 4)
+		}
+		high := word(next)
+		words, low = append(words, r.Resize(ir.I32, r.Op(ir.ShrU, r.Op(ir.Or, r.OpInt(ir.Shl, high, 32), low), shift))), high
+	}
+	return words
+}
+
+func unpack(r *ir.Rewriter, words, members []*ir.Value) {
+	_, each := packing(members)
 	for i, m := range members {
 		x := words[i/each]
 		if bits := 8 * int64(m.Imm); each > 1 {
