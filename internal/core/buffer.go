@@ -2,11 +2,9 @@ package core
 
 import (
 	"errors"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/gander-gpu/gander/internal/device"
 )
@@ -64,23 +62,6 @@ func (d *Device) Alloc(size int64) (*Buffer, error) {
 	w.target.Store(b.storage)
 	b.watch.Store(w)
 	return b, nil
-}
-
-// allocate makes the garbage collector, which cannot see a device fill up, find dropped arrays before it fails.
-func (d *Device) allocate(size int64) (device.Address, error) {
-	address, err := device.Address(0), ErrOutOfMemory
-	if size <= d.info.Memory {
-		address, err = d.memory.get(size)
-	}
-	for tries := 0; tries < 4 && size <= d.info.Memory && errors.Is(err, ErrOutOfMemory); tries++ {
-		runtime.GC()
-		time.Sleep(time.Millisecond << (2 * tries)) // cleanups run on their own goroutine
-		address, err = d.memory.get(size)
-	}
-	if errors.Is(err, ErrOutOfMemory) {
-		err = fmt.Errorf("%w: %d bytes wanted, with %d of its %d in use by this program", ErrOutOfMemory, size, d.memory.inUse(), d.info.Memory)
-	}
-	return address, d.wrap(err)
 }
 
 // Device is the device that holds the buffer.

@@ -42,7 +42,7 @@ type Device struct {
 
 func newDevice(name string, driver device.Device) *Device {
 	d := &Device{name: name, driver: driver, info: driver.Info(), output: os.Stdout}
-	d.memory = pool{driver: driver, idleLimit: d.info.Memory / 4, idle: map[int64][]device.Address{}, all: map[device.Address]bool{}}
+	d.memory = pool{driver: driver, idleLimit: d.info.Memory / 4, slack: d.info.Memory / 64, idle: map[int64][]device.Address{}, all: map[device.Address]bool{}}
 	d.kernels = kernelCache{signatures: map[funcID]*signature{}, programs: map[string]*program{}}
 	return d
 }

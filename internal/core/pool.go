@@ -13,11 +13,13 @@ import (
 type pool struct {
 	driver    device.Memory
 	idleLimit int64
+	slack     int64 // how far the memory in use may grow, beyond doubling, between collections
 
 	mu             sync.Mutex
 	idle           map[int64][]device.Address
 	all            map[device.Address]bool // nil once closed
 	idleSize, used int64
+	least          int64 // of used, since the last collection
 }
 
 const smallestBlock = 256
@@ -28,13 +30,22 @@ func blockSize(size int64) int64 {
 	return (max(size, 1) + step - 1) / step * step
 }
 
-func (p *pool) get(size int64) (device.Address, error) {
+// errCrowded asks for a collection before the pool takes more from the driver.
+var errCrowded = errors.New("the pool is crowded")
+
+func (p *pool) get(size int64, collected bool) (device.Address, error) {
 	size = blockSize(size)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if collected {
+		p.least = p.used
+	}
 	if list := p.idle[size]; len(list) > 0 {
 		p.idle[size], p.idleSize, p.used = list[:len(list)-1], p.idleSize-size, p.used+size
 		return list[len(list)-1], nil
+	}
+	if !collected && p.used > 2*p.least+p.slack {
+		return 0, errCrowded
 	}
 	a, err := p.driver.Alloc(size)
 	if errors.Is(err, device.ErrOutOfMemory) && p.idleSize > 0 {
@@ -59,6 +70,7 @@ func (p *pool) put(a device.Address, size int64) {
 		_ = p.trim() // a driver that cannot free will fail the next operation too
 	}
 	p.idle[size], p.idleSize, p.used = append(p.idle[size], a), p.idleSize+size, p.used-size
+	p.least = min(p.least, p.used)
 }
 
 // trim gives the idle blocks back to the driver.
