@@ -127,26 +127,3 @@ func takesLocks(kernel *ir.Func) bool {
 	}
 	return releases(kernel.Body)
 }
-
-// sequentialLoads leaves out the loads in loops, which mostly cross rows, unless groups are runs of one
-// row: those take turns through a stretch of memory.
-func sequentialLoads(kernel *ir.Func, p Plan) map[*ir.Value]bool {
-	loads, bases := map[*ir.Value]bool{}, map[*ir.Value]bool{}
-	runs := p.Layout == Groups && kernel.Group[2] == kernel.GroupSize()
-	var visit func(body ir.Region)
-	visit = func(body ir.Region) {
-		for _, v := range body {
-			if v.Op == ir.Load && v.Args[0].Object().Op == ir.Arg {
-				base, _ := v.Args[0].Address()
-				loads[v], bases[base] = !bases[base], true
-			} else if v.Op != ir.Loop || runs {
-				visit(v.Body)
-				visit(v.Else)
-			}
-		}
-	}
-	if p.Layout != Groups || runs {
-		visit(kernel.Body)
-	}
-	return loads
-}

@@ -19,9 +19,9 @@ type scheduler struct {
 	item, group, local [3]coordinate
 	localIndex         coordinate
 
-	items              *ir.Value
-	private            map[*ir.Value]private
-	sequential, copied map[*ir.Value]bool // the sequential loads of the kernel, and their copies
+	items         *ir.Value
+	private       map[*ir.Value]private
+	leads, copied map[*ir.Value]int // of the kernel's loads, and of their copies
 }
 
 // coordinate is a scalar I64, plus an I32 that differs among lanes if there is one.
@@ -30,16 +30,16 @@ type coordinate struct{ base, offset *ir.Value }
 // Func is a scheduled kernel.
 type Func struct {
 	*ir.Func
-	// Sequential holds the loads from arrays that, if their lanes step through memory, the following
-	// gangs are likely to continue. Of several that are a constant apart it has one.
-	Sequential map[*ir.Value]bool
+	// Leads has the loads that, if their lanes step through an array, the following gangs are likely to
+	// continue, each with the number of bytes ahead at which the array is worth prefetching.
+	Leads map[*ir.Value]int
 	// Items is, in a kernel with barriers, the Block that an item leaves when it ends.
 	Items *ir.Value
 }
 
 // Schedule gives the function that runs a kernel as planned.
 func Schedule(kernel *ir.Func, p Plan) Func {
-	s := &scheduler{kernel: kernel, plan: p, lanes: int64(p.Lanes), sequential: sequentialLoads(kernel, p), copied: map[*ir.Value]bool{}}
+	s := &scheduler{kernel: kernel, plan: p, lanes: int64(p.Lanes), leads: leads(kernel, p), copied: map[*ir.Value]int{}}
 	s.Rewriter = ir.NewRewriter(ir.NewBuilder(kernel.Name, [3]int{1, 1, int(p.Lanes)}), kernel)
 	s.Hoist = true
 	s.call = s.Param(ir.Ptr)
@@ -307,7 +307,7 @@ func (s *scheduler) replacement(v *ir.Value) *ir.Value {
 		return s.value(s.localIndex, v.Type)
 	case ir.Load:
 		s.Copy(v)
-		s.copied[s.Map(v)] = s.sequential[v]
+		s.copied[s.Map(v)] = s.leads[v]
 		return s.Map(v)
 	case ir.Local, ir.Field, ir.Index:
 		return s.privateAddress(v)

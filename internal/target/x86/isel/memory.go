@@ -13,16 +13,16 @@ type access struct {
 	stored  *value // nil for a load
 	// own says that the memory is the worker's, shared or private, so that inactive lanes may read near
 	// active ones, offsets are small, and no other thread writes.
-	own        bool
-	output     bool // see findOutputs
-	sequential bool // see gang.Func
+	own    bool
+	output bool // see findOutputs
+	lead   int  // see gang.Func
 }
 
 func (g *gen) access(v *ir.Value, t ir.Type) access {
 	object := v.Args[0].Object().Op
 	return access{
 		pointer: v.Args[0], typ: t, size: int(v.Imm),
-		own: object == ir.SharedBase || object == ir.Local, output: g.outputs[v], sequential: g.sequential[v],
+		own: object == ir.SharedBase || object == ir.Local, output: g.outputs[v], lead: g.leads[v],
 	}
 }
 
@@ -110,8 +110,8 @@ func (g *gen) storeScalar(m asm.Mem, size int, x *value) {
 // stepwise selects an access whose lanes are stride bytes apart, the first at m.
 func (g *gen) stepwise(a access, m asm.Mem, stride int64) *value {
 	general := func() *value { return g.indexed(a, g.stepped(m, stride)) }
-	if a.sequential {
-		g.prefetch(m, stride)
+	if a.lead > 0 {
+		g.prefetch(m, stride, a.lead)
 	}
 	switch {
 	case stride == int64(a.size):

@@ -66,12 +66,12 @@ type gen struct {
 	gangEnd    *ir.Value
 	epilogue   func() // finishes the lanes that wait only to end
 
-	forms      map[formKey][]asm.Reg
-	scoped     []formKey // the forms that end with a region
-	constants  map[string]asm.Reg
-	outputs    map[*ir.Value]bool // the stores to arrays that the kernel never reads
-	sequential map[*ir.Value]bool
-	fields     []*ir.Value // strided stores that wait for their neighbours
+	forms     map[formKey][]asm.Reg
+	scoped    []formKey // the forms that end with a region
+	constants map[string]asm.Reg
+	outputs   map[*ir.Value]bool // the stores to arrays that the kernel never reads
+	leads     map[*ir.Value]int
+	fields    []*ir.Value // strided stores that wait for their neighbours
 }
 
 // Select translates a scheduled function.
@@ -79,8 +79,8 @@ func Select(scheduled gang.Func, isa ISA) Output {
 	f := scheduled.Func
 	g := &gen{
 		ISA: isa, width: f.GroupSize(), live: f.Live(), used: make([]bool, f.Values), values: make([]*value, f.Values),
-		Output:     Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
-		sequential: scheduled.Sequential, gangEnd: scheduled.Items,
+		Output: Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
+		leads:  scheduled.Leads, gangEnd: scheduled.Items,
 		constructs: map[*ir.Value]*construct{}, forms: map[formKey][]asm.Reg{}, constants: map[string]asm.Reg{},
 	}
 	g.lanes = opt.AnalyzeLanes(f, func(v *ir.Value) (opt.Variation, bool) {

@@ -90,12 +90,11 @@ func (g *gen) storeOutputMasked(m asm.Mem, x *value) {
 
 // prefetch asks for what a later gang will load. The processor's own prefetchers stop at each page, and
 // lose track of a stencil's several passes over one.
-func (g *gen) prefetch(m asm.Mem, stride int64) {
-	const ahead = 6 << 10 // enough to cover the latency of memory at one core's bandwidth
+func (g *gen) prefetch(m asm.Mem, stride int64, lead int) {
 	if abs(stride) > cacheLine || g.cold {
 		return
 	}
 	for offset := 0; offset < int(abs(stride))*g.width; offset += cacheLine {
-		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus((ahead + offset) * int(stride/abs(stride)))})
+		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus((lead + offset) * int(stride/abs(stride)))})
 	}
 }
