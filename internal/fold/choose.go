@@ -35,6 +35,7 @@ const (
 // appetite is what an operation wants of a tile.
 type appetite struct {
 	elements  int // for each item in a step
+	steps     int // that an item would rather take than share its columns
 	vector    int // the elements that one access can move
 	span      int // the most adjacent columns for an item of a tall tile
 	cells     int // the most columns for each plane of a tall tile
@@ -99,7 +100,9 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	case columns == 1 && p.Contiguous(rowBand):
 		s.run = run
 	case 1 < columns && columns <= min(fewColumns, want.elements, want.cells) && rows > fewRows && p.Contiguous(columnBand) && pitch == columns:
-		s.run, s.span, s.traits = min(run, floorPow2(want.elements/columns)), columns, allColumns
+		// The run is the fewest rows that are whole vectors.
+		run = min(run, want.vector/dividing(columns, want.vector), floorPow2(want.elements/columns))
+		s.run, s.span, s.traits = run, columns, allColumns
 	case columns > 1 && p.Contiguous(columnBand):
 		if s.span = dividing(columns, want.span); rows*want.vector <= want.elements && want.vector <= want.cells {
 			s.span = dividing(columns, want.vector)
@@ -109,12 +112,14 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	most := min(max(want.elements/s.run/s.span, want.fewest/s.run, 1), maxLoads) // rounds
 
 	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))
-	s.lanes = ceilPow2(ceilDiv(runs, most))
+	s.lanes = ceilPow2(ceilDiv(runs, most*want.steps))
 	if rows > want.shortRows {
 		s.lanes = max(s.lanes, min(ceilPow2(want.adjacent/(s.width*s.span*s.run)), ceilPow2(runs)))
 	}
 	s.lanes = min(s.lanes, groupSize/s.width)
-	s.rounds = min(ceilDiv(runs, s.lanes), most)
+	if s.rounds = most; runs <= s.lanes*most*want.steps {
+		s.rounds = ceilDiv(runs, s.lanes*ceilDiv(runs, s.lanes*most))
+	}
 	if s.peers() == 1 { // nobody else is on the rows, so wider tiles cost nothing
 		s.width = min(ceilPow2(sets), groupSize/s.lanes)
 		if s.width < kernel.SubgroupSize && s.lanes > 1 {

@@ -123,10 +123,15 @@ const (
 func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo *core.Echo) error {
 	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
 	vector := min(vectorOf(size), fitting(256, totalSize, maxSpan))
-	s := chooseTile(p, pitch, appetite{
+	want := appetite{
 		elements: fitting(4*vectorBytes, size, 64), vector: vector, span: vector,
 		cells: fitting(4096, totalSize, 512), fewest: 4, adjacent: fitting(sectorBytes, size, 16), shortRows: fewRows,
-	})
+	}
+	// Narrow elements leave few instructions for each, and joining lanes takes many.
+	if want.steps = 1; size < 4 && p.Len(planeBand)*p.Len(rowBand)*p.Len(columnBand) >= enoughTiles*groupSize*want.elements*fewSteps {
+		want.steps, want.adjacent = fewSteps, 2*want.adjacent
+	}
+	s := chooseTile(p, pitch, want)
 	if !rule.Commutes && s.peers() > 1 {
 		s.traits |= inOrder
 	}

@@ -6,9 +6,6 @@ import (
 	"github.com/gander-gpu/gander/kernel"
 )
 
-// totals holds one for each of an item's columns.
-type totals[A any] = [maxSpan]A
-
 // fanIn is the number of tiles whose totals one group combines.
 func (s tile) fanIn() int { return s.lanes * maxSteps }
 
@@ -16,14 +13,15 @@ func (s tile) fanIn() int { return s.lanes * maxSteps }
 // the last child of a node to finish goes on as that node. So no group waits for another.
 //
 // The zeros hold, for each bundle, a counter for each of its nodes, and from partialsAt on the tiles' totals.
+// If echoes is set there is one result, which goes to echo too.
 //
 //gander:unchecked
 func reduceTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, steps int, rule Rule[T, A, R],
 	read func(plane, row, column int) T, write func(plane, row, column int, v R),
 	zeros []uint64, nodes, partialsAt int, echo []uint64, echoes bool,
 ) {
-	var own totals[A]
-	r := reducer[A]{item: shape().place(t, of, t.Group()), t: t, op: rule.Op, totals: &own}
+	own := registers[A](shape().span)
+	r := reducer[A]{item: shape().place(t, of, t.Group()), t: t, op: rule.Op, totals: own}
 	if r.stretches() > 1 {
 		r.shared = kernel.Shared[A](t, r.stretches()*r.cells())
 	}
@@ -34,17 +32,24 @@ func reduceTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, ste
 			return
 		}
 	}
-	for v := range r.span {
-		if total := r.totals[v]; r.leads() && r.exists(v) {
+	if !r.leads() {
+		return
+	}
+	results := registers[R](r.span)
+	r.eachSet(func(first, n int) {
+		for v := first; v < first+n; v++ {
 			if rule.Seeded {
-				total = rule.Op(rule.Init, total)
+				own[v] = rule.Op(rule.Init, own[v])
 			}
-			plane, column := r.at(v)
-			result := rule.Finish(total, of.rows)
-			if write(plane, 0, column, result); echoes {
-				*(*R)(unsafe.Pointer(&echo[0])) = result
-			}
+			results[v] = rule.Finish(own[v], of.rows)
 		}
+		for v := first; v < first+n; v++ {
+			plane, column := r.at(v)
+			write(plane, 0, column, results[v])
+		}
+	})
+	if echoes && r.exists(0) {
+		*(*R)(unsafe.Pointer(&echo[0])) = results[0]
 	}
 }
 
@@ -54,7 +59,7 @@ type reducer[A any] struct {
 	item
 	t      kernel.Thread
 	op     func(a, b A) A
-	totals *totals[A]
+	totals []A // one for each of its columns
 	shared []A
 }
 
@@ -72,7 +77,7 @@ func (r *reducer[A]) reduceRows(steps int, read func(plane, row, column int) A) 
 		peerPitch, runPitch = r.each(), r.run
 	}
 	for step := range steps {
-		var sums totals[A]
+		sums := registers[A](r.span)
 		first := start + step*stepRows + r.peer*peerPitch
 		reading(&r.item, start+(step+1)*stepRows, read, func(get reader[A], whole bool) {
 			for v := range r.span {
@@ -83,7 +88,7 @@ func (r *reducer[A]) reduceRows(steps int, read func(plane, row, column int) A) 
 			}
 		})
 		if r.has(inOrder) {
-			r.joinPeers(&sums, peerPitch, r.of.rows-first)
+			r.joinPeers(sums, peerPitch, r.of.rows-first)
 		}
 		for v := range r.span {
 			if step == 0 {
@@ -103,8 +108,7 @@ func (r *reducer[A]) reduceRows(steps int, read func(plane, row, column int) A) 
 //
 //gander:unchecked
 func pairwise[A any](n int, op func(a, b A) A, operand func(i int) (v A, exists bool)) (total A) {
-	var values [maxLoads]A
-	var exist [maxLoads]bool
+	values, exist := registers[A](n), registers[bool](n)
 	for i := range n {
 		values[i], exist[i] = operand(i)
 	}
@@ -122,7 +126,7 @@ func pairwise[A any](n int, op func(a, b A) A, operand func(i int) (v A, exists 
 // the column has rest operands from the item's first on.
 //
 //gander:unchecked
-func (r *reducer[A]) joinPeers(totals *totals[A], pitch, rest int) {
+func (r *reducer[A]) joinPeers(totals []A, pitch, rest int) {
 	for gap := 1; gap < r.peers(); gap *= 2 {
 		for v := range r.span {
 			next := kernel.ShuffleXor(r.t, totals[v], gap*r.width)

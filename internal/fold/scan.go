@@ -22,7 +22,7 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
 	elements := fitting(heldBytes, max(size, totalSize), heldBytes)
 	s := chooseTile(p, pitch, appetite{
-		elements: elements, vector: min(vectorOf(size), elements), span: min(fitting(4, size, 4), elements),
+		elements: elements, steps: 1, vector: min(vectorOf(size), elements), span: min(fitting(4, size, 4), elements),
 		cells: fitting(1024, totalSize, 128), fewest: 1, adjacent: fitting(2*sectorBytes, size, 32),
 	})
 	if !inclusive {

@@ -25,38 +25,26 @@ func scanTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, rule 
 	s := scanner[A]{item: shape().place(t, of, index), t: t, op: rule.Op}
 	s.start = (s.number*s.stretches() + s.stretch) * s.stretchRows()
 
-	// Only a small array becomes registers, and a register takes a word even for a byte.
-	var (
-		narrow [heldBytes]A
-		words  [heldBytes / 4]A
-		broad  [heldBytes / 16]A
-	)
-	switch size := unsafe.Sizeof(rule.Init); {
-	case size < 4:
-		s.loaded, s.held, s.pitch = narrow[:], kernel.Shared[A](t, groupSize*s.span*s.each())[t.Local()*s.span*s.run:], groupSize
-	case size < 16:
-		s.loaded, s.held, s.pitch = words[:], words[:], 1
-	default:
-		s.loaded, s.held, s.pitch = broad[:], broad[:], 1
+	if unsafe.Sizeof(rule.Init) < 4 { // a register would take a word for each
+		s.held, s.pitch = kernel.Shared[A](t, groupSize*s.span*s.each())[t.Local()*s.span*s.run:], groupSize
+	} else {
+		s.held, s.pitch = registers[A](s.span*s.each()), 1
 	}
+	s.load(func(plane, row, column int) A { return rule.Lift(read(plane, row, column)) })
 
-	var sums, before totals[A]
-	lifted := func(plane, row, column int) A { return rule.Lift(read(plane, row, column)) }
-	reading(&s.item, s.start+s.stretchRows(), lifted, func(get reader[A], whole bool) {
-		s.load(get)
-		for k := range s.rounds {
-			for v := range s.span {
-				sums[v] = s.scanRound(v, k, sums[v], whole)
-			}
-		}
-	})
+	sums, before := registers[A](s.span), registers[A](s.span)
+	if s.start+s.stretchRows() <= of.rows {
+		s.scanStretch(sums, true)
+	} else {
+		s.scanStretch(sums, false)
+	}
 	for v := range s.span {
 		before[v] = rule.Init
 	}
 	if s.stretches() > 1 || s.has(chained) {
-		s.lookBack(&before, &sums, zeros[1:])
+		s.lookBack(before, sums, zeros[1:])
 	}
-	s.store(&before, func(plane, row, column int, total A) { write(plane, row, column, rule.Finish(total, of.rows)) })
+	s.store(before, func(plane, row, column int, total A) { write(plane, row, column, rule.Finish(total, of.rows)) })
 }
 
 // scanner is an item with its elements.
@@ -66,9 +54,8 @@ type scanner[A any] struct {
 	op    func(a, b A) A
 	start int // the first row of its stretch
 
-	loaded []A
-	held   []A // the running totals within the stretch,
-	pitch  int // in which the item's rounds are this many apart
+	held  []A // its elements, and then their running totals within the stretch
+	pitch int // from one of its rounds to the next, in rounds
 }
 
 func (s tile) stretchRows() int { return s.peers() * s.each() }
@@ -76,15 +63,39 @@ func (s tile) stretchRows() int { return s.peers() * s.each() }
 // row gives the first of the item's run number k.
 func (s *scanner[A]) row(k int) int { return s.start + (k*s.peers()+s.peer)*s.run }
 
-// slot gives the place of row j of run k of column v.
-func (s tile) slot(v, k, j int) int { return (k*s.run+j)*s.span + v }
+// element gives row j of run k of column v.
+//
+//gander:unchecked
+func (s *scanner[A]) element(v, k, j int) *A { return &s.held[(k*s.pitch*s.run+j)*s.span+v] }
 
 //gander:unchecked
-func (s *scanner[A]) load(get reader[A]) {
+func (s *scanner[A]) load(read func(plane, row, column int) A) {
+	reading(&s.item, s.start+s.stretchRows(), read, func(get reader[A], _ bool) {
+		for k := range s.rounds {
+			for j := range s.run {
+				for v := range s.span {
+					*s.element(v, k, j) = get(v, s.row(k), j)
+				}
+			}
+		}
+	})
+	if s.pitch > 1 {
+		s.t.Barrier() // or else an assembler saves registers by waiting for one load before the next
+	}
+}
+
+//gander:unchecked
+func (s *scanner[A]) scanStretch(sums []A, whole bool) {
+	round := registers[A](s.run * s.span)
 	for k := range s.rounds {
 		for i := range s.run * s.span {
-			v, j := i%s.span, i/s.span
-			s.loaded[s.slot(v, k, j)] = get(v, s.row(k), j)
+			round[i] = *s.element(i%s.span, k, i/s.span)
+		}
+		for v := range s.span {
+			sums[v] = s.scanRound(func(j int) *A { return &round[j*s.span+v] }, k, sums[v], whole)
+		}
+		for i := range s.run * s.span {
+			*s.element(i%s.span, k, i/s.span) = round[i]
 		}
 	}
 }
@@ -93,9 +104,8 @@ func (s *scanner[A]) load(get reader[A]) {
 // scan the stretch's very first running total has no meaning, and past the last row none has.
 //
 //gander:unchecked
-func (s *scanner[A]) scanRound(v, k int, carry A, whole bool) A {
+func (s *scanner[A]) scanRound(own func(j int) *A, k int, carry A, whole bool) A {
 	exists := func(j int) bool { return whole || s.hasRow(s.row(k), j) }
-	own := func(j int) *A { return &s.loaded[s.slot(v, k, j)] }
 	for j := 1; j < s.run; j++ {
 		if exists(j) {
 			*own(j) = s.op(*own(j - 1), *own(j))
@@ -128,7 +138,7 @@ func (s *scanner[A]) scanRound(v, k int, carry A, whole bool) A {
 		if s.has(exclusive) {
 			running, previous = previous, running
 		}
-		s.held[s.slot(v, k*s.pitch, j)] = running
+		*own(j) = running
 	}
 	if s.peers() > 1 {
 		return s.fromPeer(total, s.peers()-1)
@@ -144,7 +154,7 @@ func (s *scanner[A]) fromPeer(v A, peer int) A {
 // lookBack adds to before the sums of the stretches above the item's, in its own tile and in the others.
 //
 //gander:unchecked
-func (s *scanner[A]) lookBack(before, sums *totals[A], links []uint64) {
+func (s *scanner[A]) lookBack(before, sums []A, links []uint64) {
 	t, cells := s.t, s.cells()
 	shared := kernel.Shared[A](t, s.stretches()*cells)
 	if s.peer == 0 {
@@ -187,34 +197,30 @@ func (s *scanner[A]) lookBack(before, sums *totals[A], links []uint64) {
 // store keeps the stores that can be one vector under one condition.
 //
 //gander:unchecked
-func (s *scanner[A]) store(before *totals[A], write func(plane, row, column int, total A)) {
-	together := 1
-	if s.spread == adjacent {
-		together = s.span
-	}
-	put := func(first, k, j int) {
-		for v := first; v < first+together; v++ {
+func (s *scanner[A]) store(before []A, write func(plane, row, column int, total A)) {
+	put := func(first, n, k, j int) {
+		for v := first; v < first+n; v++ {
 			total := before[v]
 			if !s.has(exclusive) || k > 0 || j > 0 || s.peer > 0 {
-				total = s.op(total, s.held[s.slot(v, k*s.pitch, j)])
+				total = s.op(total, *s.element(v, k, j))
 			}
 			plane, column := s.at(v)
 			write(plane, s.row(k)+j, column, total)
 		}
 	}
-	for k := range s.rounds {
-		for first := 0; first < s.span; first += together {
-			if s.exists(first) && s.hasRow(s.row(k), s.run-1) {
+	s.eachSet(func(first, n int) {
+		for k := range s.rounds {
+			if s.hasRow(s.row(k), s.run-1) {
 				for j := range s.run {
-					put(first, k, j)
+					put(first, n, k, j)
 				}
-			} else if !s.has(wholeRuns) && s.exists(first) && s.hasRow(s.row(k), 0) {
+			} else if !s.has(wholeRuns) && s.hasRow(s.row(k), 0) {
 				for j := range s.run - 1 {
 					if s.hasRow(s.row(k), j) {
-						put(first, k, j)
+						put(first, n, k, j)
 					}
 				}
 			}
 		}
-	}
+	})
 }

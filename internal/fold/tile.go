@@ -130,11 +130,22 @@ func (it *item) at(v int) (plane, column int) {
 
 // exists reports whether the input has the item's column number v.
 func (it *item) exists(v int) bool {
-	if it.spread == adjacent {
-		v = 0
-	}
 	plane, column := it.at(v)
 	return plane < it.of.planes && column < it.of.columns
+}
+
+// eachSet calls f for the item's columns that exist: once for all n of them if they are adjacent, so
+// that they can be stored as a vector.
+func (it *item) eachSet(f func(first, n int)) {
+	n := 1
+	if it.spread == adjacent {
+		n = it.span
+	}
+	for first := 0; first < it.span; first += n {
+		if it.exists(first) {
+			f(first, n)
+		}
+	}
 }
 
 func (it *item) cell(v int) int { return it.firstCell + v*it.width }
@@ -182,4 +193,25 @@ func (it *item) hasRow(row, j int) bool {
 		return row < it.of.rows
 	}
 	return row+j < it.of.rows
+}
+
+// registers gives room for n values, where n is a constant of at most 64. Only a small array stays out
+// of memory, so large values must not get the room that small ones need.
+func registers[A any](n int) []A {
+	switch {
+	case n <= 1:
+		var room [1]A
+		return room[:]
+	case n <= 4:
+		var room [4]A
+		return room[:]
+	case n <= 16:
+		var room [16]A
+		return room[:]
+	case n <= 32:
+		var room [32]A
+		return room[:]
+	}
+	var room [64]A
+	return room[:]
 }
