@@ -152,6 +152,11 @@ func (b *Builder) simplifyInt(v, x, y *Value) *Value {
 			return y
 		case y.Op == Const && x.Op == SignExt && y.Imm>>x.Imm == 0:
 			return b.Op(And, x.Args[0], y)
+		case y.Op == Const && y.Imm&(y.Imm+1) == 0 && Add <= x.Op && x.Op <= Mul:
+			// Low bits of a result depend on low bits alone, so a chain of narrow arithmetic wraps once.
+			if p, q := x.Args[0].lowBits(y.Imm), x.Args[1].lowBits(y.Imm); p != x.Args[0] || q != x.Args[1] {
+				return b.Op(And, b.Op(x.Op, p, q), y)
+			}
 		}
 		return b.regroup(v, x, y)
 	case Or:
@@ -183,6 +188,14 @@ func (b *Builder) simplifyInt(v, x, y *Value) *Value {
 		}
 	}
 	return nil
+}
+
+// lowBits gives a value, simpler than v if it can, that has the same bits under a mask.
+func (v *Value) lowBits(mask uint64) *Value {
+	if v.Op == And && v.Args[1].Is(int64(mask)) {
+		return v.Args[0]
+	}
+	return v
 }
 
 // withoutOffset takes a multiple of the divisor out of a quotient or a remainder, so that the rounds of

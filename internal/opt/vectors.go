@@ -252,5 +252,24 @@ func storeVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) {
 			args[len(args)-1] = r.Op(ir.Or, args[len(args)-1], x)
 		}
 	}
+	for i := 1; i < len(args) && each > 1 && wordSize == 4; i++ {
+		if word := commonWord(r, members[(i-1)*each:i*each]); word != nil {
+			args[i] = word
+		}
+	}
 	r.Emit(ir.Store, ir.Void, uint64(wordSize), args...)
+}
+
+// commonWord gives the word of which some narrow stores hold the parts, in order, or nil.
+func commonWord(r *ir.Rewriter, stores []*ir.Value) *ir.Value {
+	first, bits := r.Map(stores[0].Args[1]), 8*int64(stores[0].Imm)
+	if first.Op != ir.And || first.Type != ir.I32 {
+		return nil
+	}
+	for i, m := range stores {
+		if r.Map(m.Args[1]) != r.OpInt(ir.And, r.OpInt(ir.ShrU, first.Args[0], int64(i)*bits), 1<<bits-1) {
+			return nil
+		}
+	}
+	return first.Args[0]
 }
