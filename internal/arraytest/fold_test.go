@@ -87,7 +87,7 @@ func checkFolds[T num.Integer](t *testing.T, x *array.Array[affine[T]], m Model[
 	}
 }
 
-// foldLayouts have each kind of tile, most with ragged edges. Slow devices take every third.
+// foldLayouts have each kind of tile, most with ragged edges.
 var foldLayouts = []struct {
 	shape []int
 	axis  int
@@ -97,21 +97,20 @@ var foldLayouts = []struct {
 	{[]int{600, 40}, 0}, {[]int{9000, 3}, 0}, {[]int{700, 131}, 0},
 	{[]int{5, 70, 6}, 1}, {[]int{3, 4400}, 0}, {[]int{3, 4401}, 0},
 	{[]int{200, 5, 3}, 1}, {[]int{3, 300, 256}, 1}, {[]int{5000, 8}, 0},
+	{[]int{5, 302, 3}, 1}, {[]int{8201, 2}, 0}, {[]int{9, 50, 4}, 1},
 }
 
 func TestFoldLayouts(t *testing.T) {
 	testdevice.EachBackend(t, func(t *testing.T, b *testdevice.Backend) {
 		r := Rand(t)
 		for i, c := range foldLayouts {
-			if !b.Huge && i%3 != 0 {
+			// Compiling takes most of the time, so the devices that every machine has share the layouts.
+			if k := slices.Index([]string{"go", "interp", "avx512", "avx2"}, b.Name); k >= 0 && (i+k)%3 != 0 {
 				continue
 			}
 			t.Run(fmt.Sprint(c), func(t *testing.T) {
 				m := Random(r, c.shape, anyAffine[uint16])
 				checkFolds(t, Upload(b.Dev, m), m, []int{c.axis}, i%2 == 0)
-				if b.Name != "cuda" && i%2 != len(b.Name)%2 {
-					return
-				}
 				bytes := Random(r, c.shape, anyByte)
 				Check(t, array.Sum(Upload(b.Dev, bytes), c.axis), reduced(bytes, []int{c.axis}, folding(0, num.Add[uint8])))
 				Check(t, array.CumSum(Upload(b.Dev, bytes), c.axis), scanned(bytes, 0, num.Add[uint8], c.axis, true))
@@ -154,6 +153,26 @@ func TestLargeFolds(t *testing.T) {
 		x := Upload(b.Dev, m)
 		checkFolds(t, x, m, []int{0}, true)
 		checkFolds(t, x.Transpose(), m.Transpose(1, 0), nil, true) // two passes
+	})
+}
+
+// matrix is larger than a vector, and its products do not commute.
+type matrix [3][3]int64
+
+func times(a, b matrix) (c matrix) {
+	for i := range 27 {
+		c[i/9][i/3%3] += a[i/9][i%3] * b[i%3][i/3%3]
+	}
+	return c
+}
+
+func TestFoldsOfLargeElements(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		triangular := func(r *rand.Rand) matrix { return matrix{{1, r.Int64(), r.Int64()}, {0, 1, r.Int64()}, {0, 0, 1}} }
+		r := Rand(t)
+		m, init := Random(r, []int{1100}, triangular), triangular(r)
+		Check(t, array.Reduce(Upload(dev, m), init, times), reduced(m, nil, folding(init, times)))
+		Check(t, array.Scan(Upload(dev, m), init, times, 0), scanned(m, init, times, 0, true))
 	})
 }
 
