@@ -14,10 +14,10 @@ import (
 //
 // The garbage collector frees the memory once an array and all its views are dropped; Free does so at once.
 type Array[T any] struct {
-	node[T] //nolint:unused // package fuse reaches it
+	node[T]
 }
 
-type node[T any] = fuse.Of[T] //nolint:unused // it hides the name of an embedded field
+type node[T any] = fuse.Of[T] // it hides the name of an embedded field
 
 // From copies data, in row-major order, to a new array. With no shape it has one axis.
 func From[T any](dev *gander.Device, data []T, shape ...int) *Array[T] {

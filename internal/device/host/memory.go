@@ -28,6 +28,9 @@ func NewMemory() *Memory {
 // Size is the machine's memory in bytes.
 func (m *Memory) Size() int64 { return m.size }
 
+// InHostMemory marks the devices that have this memory.
+func (*Memory) InHostMemory() {}
+
 // Pointer converts an address in a block that has not been freed.
 func Pointer(a device.Address) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&a)) }
 
