@@ -80,9 +80,10 @@ func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisec
 // report prints one row of the table.
 func (b benchmark) report(sets []string) error {
 	t := b.make()
-	runs := []func() error{infallible(t.plain)}
+	runs, rounds := []func() error{infallible(t.plain)}, *rounds
 	if b.traffic > 0 {
-		runs[0] = infallible(copier(b.traffic / 2))
+		// These are short, and the most easily disturbed.
+		runs[0], rounds = infallible(copier(b.traffic/2)), 10*rounds
 	}
 	for _, name := range sets {
 		dev, err := gander.Open(name)
@@ -97,7 +98,7 @@ func (b benchmark) report(sets []string) error {
 		runs = append(runs, launch)
 	}
 	runtime.GC()
-	best, err := fastest(*rounds, runs...)
+	best, err := fastest(rounds, runs...)
 	if err != nil {
 		return err
 	}

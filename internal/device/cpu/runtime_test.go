@@ -199,3 +199,21 @@ func TestPanicPrecedesBarrier(t *testing.T) {
 		}
 	})
 }
+
+func passOn(t kernel.Thread, counts []int32) {
+	i := t.Index()
+	for kernel.AtomicLoad(&counts[i]) == 0 {
+	}
+	kernel.AtomicStore(&counts[i+1], counts[i]+1)
+}
+
+func TestItemWaitsForItsNeighbour(t *testing.T) {
+	const n = 1000
+	each(t, func(t *testing.T, dev *gander.Device) {
+		counts := array.From(dev, append([]int32{1}, make([]int32, n)...))
+		check(t, gander.Launch(dev, gander.Range(n), passOn, counts))
+		if got := read(t, counts)[n]; got != n+1 {
+			t.Errorf("the last count is %d", got)
+		}
+	})
+}

@@ -27,7 +27,7 @@ func link(out isel.Output) (code []byte, entry int) {
 
 	code = asm.Align(out.Pool, 64)
 	entry = len(code)
-	starts := make(map[*regalloc.Block]int, len(blocks))
+	starts := make(map[*regalloc.Block]int, len(blocks)) // only the entry's can be zero, and nothing leads there
 	type jump struct {
 		end int
 		to  *regalloc.Block
@@ -42,19 +42,17 @@ func link(out isel.Output) (code []byte, entry int) {
 			code = asm.Align(code, loopAlignment)
 		}
 		starts[b] = len(code)
-		for k := range b.Insts {
-			if in := &b.Insts[k]; in.Op == asm.Yield {
-				code = appendYield(code)
-			} else {
-				code = asm.Append(code, in)
-			}
+		code = appendBlock(code, b)
+		if head := destination(b.Next); b.Taken == nil && head != nil && head.StartsLoop() && starts[head] != 0 && isTest(head) {
+			// Repeating the test at the bottom of a loop saves each round a jump.
+			b, code = head, appendBlock(code, head)
 		}
 		var following *regalloc.Block
 		if i+1 < len(blocks) {
 			following = blocks[i+1]
 		}
 		next, taken, cond := destination(b.Next), destination(b.Taken), b.Cond
-		if _, backward := starts[next]; taken != nil && (taken == following || backward && next != following) {
+		if backward := starts[next] != 0; taken != nil && (taken == following || backward && next != following) {
 			next, taken, cond = taken, next, cond.Not()
 		}
 		if taken != nil {
@@ -71,6 +69,19 @@ func link(out isel.Output) (code []byte, entry int) {
 	}
 	return code, entry
 }
+
+func appendBlock(code []byte, b *regalloc.Block) []byte {
+	for i := range b.Insts {
+		if in := &b.Insts[i]; in.Op == asm.Yield {
+			code = appendYield(code)
+		} else {
+			code = asm.Append(code, in)
+		}
+	}
+	return code
+}
+
+func isTest(b *regalloc.Block) bool { return b.Taken != nil && len(b.Insts) <= 3 }
 
 // destination follows empty blocks to where they lead.
 func destination(b *regalloc.Block) *regalloc.Block {

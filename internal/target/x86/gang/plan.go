@@ -22,7 +22,7 @@ type Plan struct {
 	Layout Layout
 	Lanes  int32 // in a gang: 1, or a power of two from one vector of 4-byte lanes up to 32
 	Gangs  int32 // that take turns, each with a frame of its own; 1 unless the kernel has barriers
-	Waits  bool  // a unit may wait for an earlier one, so workers should take one at a time
+	Waits  bool  // a group may wait for an earlier one, so workers should take one at a time
 }
 
 // Call is the work of one call of a scheduled function: Count units in row-major order.
@@ -61,18 +61,18 @@ func Plans(kernel *ir.Func, m Machine) []Plan {
 	grouped := subgroups || kernel.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.SharedBase, ir.Barrier)
 	switch {
 	case subgroups:
-	case takesLocks(kernel) || grouped && kernel.GroupSize() == 1:
-		lanes = 1
+	case takesLocks(kernel), !grouped && polls(kernel), grouped && kernel.GroupSize() == 1:
+		lanes = 1 // an item may wait for its neighbour, or has none
 	default:
 		if row := kernel.Group[2]; grouped && row >= shortRow {
 			lanes = min(lanes, max(least, 1<<bits.Len(uint(row-1))))
 		}
 		lanes = min(lanes, least*vectors(kernel, m))
 	}
-	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1, Waits: polls(kernel)}
+	p := Plan{Layout: Rows, Lanes: int32(lanes), Gangs: 1}
 	switch {
 	case grouped:
-		p.Layout = Groups
+		p.Layout, p.Waits = Groups, polls(kernel)
 		if kernel.Uses(ir.Barrier) {
 			p.Gangs = int32(tile(kernel, lanes).gangs)
 		}
@@ -105,10 +105,14 @@ func ordered(v *ir.Value, ops ...ir.Op) bool {
 	return v.Flags&ir.Relaxed == 0 && slices.Contains(ops, v.Op)
 }
 
+// repeats reports whether v is a loop that holds one of the operations, in a form that orders others.
+func repeats(v *ir.Value, ops ...ir.Op) bool {
+	return v.Op == ir.Loop && v.Body.Contains(func(v *ir.Value) bool { return ordered(v, ops...) })
+}
+
+// polls reports whether the kernel may spin until another item writes, rather than to retry an update.
 func polls(kernel *ir.Func) bool {
-	return kernel.Body.Contains(func(v *ir.Value) bool {
-		return v.Op == ir.Loop && v.Body.Contains(func(v *ir.Value) bool { return ordered(v, ir.AtomicLoad) })
-	})
+	return kernel.Body.Contains(func(v *ir.Value) bool { return repeats(v, ir.AtomicLoad) && !repeats(v, ir.AtomicCAS) })
 }
 
 // takesLocks reports whether the kernel may spin for a lock and release it after the loop. A lane that
@@ -121,7 +125,7 @@ func takesLocks(kernel *ir.Func) bool {
 			if spun && ordered(v, ir.AtomicStore, ir.AtomicSwap, ir.AtomicCAS) || releases(v.Body) || releases(v.Else) {
 				return true
 			}
-			spun = spun || v.Op == ir.Loop && v.Body.Contains(func(v *ir.Value) bool { return ordered(v, ir.AtomicSwap, ir.AtomicCAS) })
+			spun = spun || repeats(v, ir.AtomicSwap, ir.AtomicCAS)
 		}
 		return false
 	}

@@ -50,6 +50,7 @@ func TestPlans(t *testing.T) {
 		{"gangs across rows", [3]int{1, 64, 2}, barrier, []Plan{{Groups, 32, 4, false}}},
 		{"subgroups", [3]int{1, 16, 16}, vote, []Plan{{Groups, 32, 8, false}}},
 		{"a lock", [3]int{1, 1, 256}, lock, []Plan{{Rows, 1, 1, false}}},
+		{"a chain", [3]int{1, 1, 256}, func(b *ir.Builder) { spin(b, ir.AtomicLoad) }, []Plan{{Rows, 1, 1, false}}},
 		{"a wait", [3]int{1, 1, 33}, func(b *ir.Builder) { spin(b, ir.AtomicLoad); barrier(b) }, []Plan{{Groups, 32, 2, true}}},
 	} {
 		b := ir.NewBuilder(c.name, c.group)
