@@ -15,7 +15,7 @@ import (
 )
 
 // A core keeps a cursor for each digit and moves one pair at a time sooner than its lanes can rank pairs
-// by votes: for 16 million float32 on two cores with AVX-512, this sort takes a third of the sweeps' time.
+// by votes: for 16 million float32 on one core with AVX-512, this sort takes 115 ms and the sweeps 325.
 
 // minHostRow is the length from which a row is sorted on the host.
 const minHostRow = 32
