@@ -5,6 +5,13 @@ package elementary
 // Log32 returns the natural logarithm of x.
 func Log32(x float32) float32 { return logSpecial32(logReduced32(logSplit32(x, 0.75)), x) }
 
+// LogNormal32 returns the natural logarithm of a positive normal number, within 2 ulp, in half the steps of Log32.
+func LogNormal32(x float32) float32 {
+	e, field := octave32(x, 0.75, shifter32)
+	f := fromBits32(bits32(x)-field) - 1
+	return fma32(e, ln2, fma32(f*f, logPoly32(f), f))
+}
+
 // Log1p32 returns log(1+x).
 func Log1p32(x float32) float32 {
 	u := 1 + x
