@@ -45,6 +45,11 @@ func Assign(dst, x *Node) error {
 	if err := dst.Writable(); err != nil {
 		return err
 	}
+	if x.IsArray() && x.Err == nil && x.dev == dst.dev && x.Strides == nil && dst.Strides == nil && slices.Equal(x.Shape, dst.Shape) {
+		if done, err := core.TryCopy(&dst.Span, &x.Span, int64(x.Reach*x.elem.size)); done {
+			return err
+		}
+	}
 	p := NewPlan(dst.Shape, dst, x)
 	defer p.Close()
 	if p.err != nil {
@@ -58,7 +63,7 @@ func Assign(dst, x *Node) error {
 	}
 	p.mergeAxes()
 	if t, ok := p.tiling(); ok {
-		return p.assignTiles(t)
+		return p.assignTransposed(t)
 	}
 	return p.assignDirectly()
 }
@@ -103,17 +108,29 @@ func (p *Plan) continues(outer, inner int) bool {
 
 const (
 	groupSize = 256
-	// From shortRow elements on, a row gets items of its own, which then need no division to find
+	// From shortRow elements on, a row may get items of its own, which then need no division to find
 	// their column. From longRow on it gets whole groups.
 	shortRow, longRow = 128, 2048
+	shortRowOnHost    = 16
 )
 
-// assignDirectly gives each element an item, in the order of the destination's memory.
+func (p *Plan) onHost() bool { return (*core.Device)(p.dev).OnHost() }
+
+// assignDirectly goes through the elements in the order of the destination's memory.
 func (p *Plan) assignDirectly() error {
 	last := len(p.shape) - 1
-	if last < 1 || p.shape[last] < shortRow {
-		p.SplitAt()
-		return p.Launch(gander.Range(p.Len(0)), evaluate, p.assigner())
+	if last < 1 {
+		return p.assignFlat()
+	}
+	switch row, size := p.shape[last], p.entries[p.roots[destination]].elem.size; {
+	case p.onHost() && row <= maxConstStride && size >= wordBytes:
+		p.SplitAt(0, last)
+		p.bands[1], p.bands[2] = p.bands[2], p.bands[1]
+		return p.assignColumns()
+	case p.onHost() && row >= shortRowOnHost:
+	case row < shortRow || row*size%vectorBytes != 0:
+		// A GPU loses more by storing rows that are not whole vectors than by dividing.
+		return p.assignFlat()
 	}
 	p.SplitAt(last)
 	width := kernel.SubgroupSize
@@ -121,6 +138,16 @@ func (p *Plan) assignDirectly() error {
 		width = groupSize
 	}
 	return p.Launch(gander.Range(p.Len(0), p.Len(1)).Group(groupSize/width, width), evaluateRows, p.assigner())
+}
+
+func (p *Plan) assignFlat() error {
+	p.SplitAt()
+	return p.Launch(gander.Range(p.Len(0)), evaluate, p.assigner())
+}
+
+// assignColumns takes the bands for planes, a few rows, and columns, and gives each column an item.
+func (p *Plan) assignColumns() error {
+	return p.Launch(gander.Range(p.Len(0), p.Len(2)), evaluateColumns, p.Const(p.Len(1)), p.assigner())
 }
 
 // assigner gives the function that computes and stores one element.
@@ -133,3 +160,10 @@ func (p *Plan) assigner() *core.Composite {
 func evaluate(t kernel.Thread, assign func(i int)) { assign(t.Index()) }
 
 func evaluateRows(t kernel.Thread, assign func(row, column int)) { assign(t.Index2()) }
+
+func evaluateColumns(t kernel.Thread, rows func() int, assign func(plane, row, column int)) {
+	plane, column := t.Index2()
+	for row := range rows() {
+		assign(plane, row, column)
+	}
+}

@@ -1,110 +1,29 @@
 package fuse
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/kernel"
 )
 
-// An array whose fastest axis is not the destination's passes through shared memory, a tile at a time.
-// The axes form three bands. Columns are the destination's fastest axes, rows the array's, and the
-// rest are planes. A group reads a tile down its columns, and computes and writes it along its rows.
-//
-// Both may begin with the same short axes, as the colours of an image do when it is transposed.
-// Those are a chunk: the innermost part of the columns, which is read in one piece.
-type tiling struct {
-	planes, rows, columns []int
-	chunk                 int // in elements
-}
-
+// The staged arrays of a tiling pass through shared memory, a tile at a time. A group reads a tile down
+// its columns, and computes and writes it along its rows.
 const (
-	minTiled     = 2048 // elements: fewer stay in the cache, however they are read
-	lineBytes    = 128  // a chunk of this size is read well without a tile
-	fewColumns   = 8    // and so are this many interleaved rows
-	enoughSide   = 64   // a band that is shorter takes in a further axis
-	exactSide    = 16   // a band that is no longer gets a tile of just its length
-	maxCellBytes = 32   // of all staged arrays together
 	tileBytes    = 16 << 10
 	maxTileCells = 8192
+	minTileCells = 1024
+	enoughTiles  = 512 // to keep a device busy: a smaller array gets smaller tiles
+	exactSide    = 16  // a band that is no longer gets a tile of just its length
 	wordBytes    = 4
 	vectorBytes  = 16
+	sectorBytes  = 32 // the least that memory moves
+	looseRun     = 8  // elements under a word each that are read as words, however they are aligned
 )
 
 // The parameters of a tile's functions that follow the three indices.
 var memoryParam, cellParam = core.Param(3), core.Param(4)
-
-// tiling picks the bands that suit the first array which needs tiles, and marks the arrays that it suits.
-func (p *Plan) tiling() (t tiling, ok bool) {
-	if len(p.shape) < 2 || Count(p.shape) < minTiled {
-		return t, false
-	}
-	bytes, fastest := 0, -1
-	for _, i := range p.leaves {
-		e := &p.entries[i]
-		if e.kind != stored || e.elem.size == 0 || bytes+e.elem.size > maxCellBytes || p.inOrder(e) {
-			continue
-		}
-		own, suits := p.tilingFor(e)
-		if suits && !ok {
-			t, ok, fastest = own, true, own.rows[len(own.rows)-1]
-		}
-		if suits && own.chunk == t.chunk && own.rows[len(own.rows)-1] == fastest {
-			e.staged, bytes = true, bytes+e.elem.size
-		}
-	}
-	return t, ok
-}
-
-// inOrder reports whether an array's axes lie in memory in the order of the plan's.
-func (p *Plan) inOrder(e *entry) bool {
-	inner := 0
-	for _, stride := range slices.Backward(e.strides) {
-		if stride != 0 && abs(stride) < inner {
-			return false
-		}
-		inner = max(inner, abs(stride))
-	}
-	return true
-}
-
-func (p *Plan) tilingFor(e *entry) (t tiling, ok bool) {
-	// Both lists have the fastest axis first, and lose the axes that the bands take.
-	rank := len(p.shape)
-	room := make([]int, 4*rank)
-	written, read := room[:0], room[rank:rank]
-	t.rows, t.columns = room[2*rank:2*rank], room[3*rank:3*rank]
-	for axis, stride := range slices.Backward(e.strides) {
-		if written = append(written, axis); stride != 0 {
-			read = append(read, axis)
-		}
-	}
-	slices.SortStableFunc(read, func(a, b int) int { return abs(e.strides[a]) - abs(e.strides[b]) })
-	for len(read) > 0 && read[0] == written[0] {
-		t.columns, read, written = append(t.columns, read[0]), read[1:], written[1:]
-	}
-	if t.chunk = p.extent(t.columns); len(read) == 0 || t.chunk*e.elem.size >= lineBytes || e.strides[written[0]] == 0 {
-		return t, false
-	}
-	for {
-		rows, columns := p.extent(t.rows), p.extent(t.columns)/t.chunk
-		moreRows := rows < enoughSide && len(read) > 0 && !slices.Contains(t.columns, read[0])
-		moreColumns := columns < enoughSide && len(written) > 0 && !slices.Contains(t.rows, written[0])
-		if moreRows && (rows <= columns || !moreColumns) {
-			t.rows, read = append(t.rows, read[0]), read[1:]
-		} else if moreColumns {
-			t.columns, written = append(t.columns, written[0]), written[1:]
-		} else {
-			break
-		}
-	}
-	t.planes = slices.DeleteFunc(written, func(axis int) bool { return slices.Contains(t.rows, axis) })
-	slices.Reverse(t.planes)
-	slices.Reverse(t.rows)
-	slices.Reverse(t.columns)
-	return t, p.extent(t.columns) > fewColumns
-}
 
 // tileSides gives the most nearly square tile that has at most the given cells and is of use to the bands.
 func tileSides(rows, columns, cells int) (height, width int) {
@@ -125,99 +44,138 @@ func tileSides(rows, columns, cells int) (height, width int) {
 	return height, width
 }
 
-// runLength gives the number of adjacent elements that an item takes: a vector of them, if they are
-// smaller than a word and the band divides into vectors.
-func runLength(elemSize, side, length int) int {
-	if n := vectorBytes / max(elemSize, 1); elemSize < wordBytes && side%n == 0 && length%n == 0 {
-		return n
-	}
-	return 1
-}
-
-func (p *Plan) assignTiles(t tiling) error {
-	p.Split(t.planes, t.rows, t.columns)
-	rows, columns, cellBytes, narrowest := p.Len(1), p.Len(2), 0, maxCellBytes
-	for _, i := range p.leaves {
-		if e := &p.entries[i]; e.staged {
-			cellBytes, narrowest = cellBytes+e.elem.size, min(narrowest, e.elem.size)
+// tileItems gives a size of group that sides with a small odd factor divide, so that each round moves
+// an item by whole rows or columns.
+func tileItems(height, width int) int {
+	for _, odd := range []int{3, 5, 7} {
+		if height%odd == 0 || width%odd == 0 {
+			return odd << bits.Len(uint(groupSize/odd)) / 2
 		}
 	}
-	height, width := tileSides(rows, columns/t.chunk, min(tileBytes/cellBytes, maxTileCells)/t.chunk)
-	width *= t.chunk
-	// The padding spreads a subgroup's cells over the banks of shared memory when it goes down the columns.
-	pitch := width + (kernel.SubgroupSize+height*t.chunk-1)/(height*t.chunk)*t.chunk | 1
-	readRun := 1
-	if t.chunk == 1 {
-		readRun = runLength(narrowest, height, rows)
+	return groupSize
+}
+
+// runLength gives the number of adjacent elements of an array that an item takes along a band: several
+// if they are smaller than a word. They fill a vector if the band divides into vectors, else they are loose.
+func (p *Plan) runLength(e *entry, band, side, loose int) int {
+	stride, length, rest := p.lastRun(e.strides, p.bands[band])
+	n := vectorBytes / max(e.elem.size, 1)
+	if length%n != 0 {
+		n = loose
 	}
-	writeRun := runLength(p.entries[p.roots[destination]].elem.size, width, columns)
+	if e.elem.size >= wordBytes || abs(stride) != 1 || len(rest) > 0 || side%n != 0 {
+		return 1
+	}
+	return n
+}
+
+func (p *Plan) assignTiles(chunk int) error {
+	rows, columns, cellBytes := p.Len(1), p.Len(2), 0
+	var narrowest *entry
+	for _, i := range p.leaves {
+		if e := &p.entries[i]; e.staged {
+			if cellBytes += e.elem.size; narrowest == nil || e.elem.size < narrowest.elem.size {
+				narrowest = e
+			}
+		}
+	}
+	cells, size := min(tileBytes/cellBytes, maxTileCells), narrowest.elem.size
+	if size <= wordBytes && chunk == 1 && (rows*size%sectorBytes != 0 || columns*size%sectorBytes != 0) {
+		cells *= 2 // so that fewer sectors lie across the edges
+	}
+	height, width := tileSides(rows, columns/chunk, min(cells, max(Count(p.shape)/enoughTiles, minTileCells))/chunk)
+	width *= chunk
+	readRun, writeRun := 1, 1
+	if chunk == 1 && !p.onHost() {
+		readRun, writeRun = p.runLength(narrowest, 1, height, looseRun), p.runLength(&p.entries[p.roots[destination]], 2, width, 1)
+	}
+	// The gaps spread a subgroup's cells over the banks of shared memory when it goes along the rows.
+	word := max(wordBytes/size, 1)
+	gap := ((height+(kernel.SubgroupSize+width-1)/width)*chunk+word-1)/word | 1
+	if gap = gap*word - height*chunk; writeRun > 1 {
+		gap = max(vectorBytes/size, 1)
+	}
+	cells = height*width + width/chunk/writeRun*gap
 
 	stage, bytes := p.newComposite(), 0
 	for _, i := range p.leaves {
 		if e := &p.entries[i]; e.staged {
-			e.cellsAt, bytes = bytes, bytes+(height*pitch*e.elem.size+15)&^15
+			e.cellsAt, bytes = bytes, bytes+(cells*e.elem.size+15)&^15
 			stage.Call(e.elem.storeCell, memoryParam, core.Const(e.cellsAt), cellParam, p.load(stage, e))
 		}
 	}
 	shape := p.newComposite()
-	shape.Return(shape.Call(core.FuncOf(newTile), core.Const(height), core.Const(width), core.Const(pitch),
-		core.Const(t.chunk), core.Const(readRun), core.Const(writeRun), core.Const(bytes)))
-	down, across := (rows+height-1)/height, (columns+width-1)/width
-	grid := gander.Range(p.Len(0) * down * across * groupSize).Group(groupSize)
-	return p.Launch(grid, evaluateTiles, shape, rows/readRun, columns/writeRun, down, across, stage, p.assigner())
+	shape.Return(shape.Call(core.FuncOf(newTile), core.Const(height), core.Const(width), core.Const(gap),
+		core.Const(chunk), core.Const(readRun), core.Const(writeRun), core.Const(bytes)))
+	down, across, items := (rows+height-1)/height, (columns+width-1)/width, tileItems(height, width)
+	grid := gander.Range(p.Len(0) * down * across * items).Group(items)
+	return p.Launch(grid, evaluateTiles, shape, rows, columns, down, across, stage, p.assigner())
 }
 
 // tile is the constants of evaluateTiles.
 type tile struct {
-	height, width, pitch, chunk int // in elements
-	readRun, writeRun           int
-	bytes                       int
+	height, width, gap, chunk int // in elements
+	readRun, writeRun         int
+	bytes                     int
 }
 
-func newTile(height, width, pitch, chunk, readRun, writeRun, bytes int) tile {
-	return tile{height, width, pitch, chunk, readRun, writeRun, bytes}
+func newTile(height, width, gap, chunk, readRun, writeRun, bytes int) tile {
+	return tile{height, width, gap, chunk, readRun, writeRun, bytes}
+}
+
+// cell finds the place of an element. The cells are in the order of reading, since a processor gathers
+// faster than it scatters, with a gap after each run of columns.
+func (s tile) cell(y, x int) int {
+	return (x/s.chunk*s.height+y)*s.chunk + x%s.chunk + x/s.chunk/s.writeRun*s.gap
 }
 
 // cellFunc handles one element, whose staged values are in a cell of memory.
 type cellFunc = func(plane, row, column int, memory []byte, cell int)
 
-// evaluateTiles has a group for each tile. A plane has down by across of them, and its rows and columns
-// are counted in runs.
+// evaluateTiles has a group for each tile. A plane has down by across of them.
 //
 //gander:unchecked
-func evaluateTiles(t kernel.Thread, shape func() tile, rowRuns, columnRuns, down, across int, stage, assign cellFunc) {
-	s := shape()
+func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, across int, stage, assign cellFunc) {
+	s, items := shape(), t.GroupSize()
 	memory := kernel.Shared[byte](t, s.bytes)
-	plane, tileRow, tileColumn := t.Group()/across/down, t.Group()/across%down, t.Group()%across
-	rows, columns := rowRuns*s.readRun, columnRuns*s.writeRun
+	plane, top, left := t.Group()/across/down, t.Group()/across%down*s.height, t.Group()%across*s.width
 
 	// Past the edge, an item reads the edge again: without a branch, all its loads are in flight at once.
-	tall := s.height / s.readRun
-	for round := range (tall*s.width + groupSize - 1) / groupSize {
-		if i := round*groupSize + t.Local(); i < tall*s.width {
-			y, x := i/s.chunk%tall, i/s.chunk/tall*s.chunk+i%s.chunk
-			row, column := min(tileRow*tall+y, rowRuns-1)*s.readRun, min(tileColumn*s.width+x, columns-1)
-			for k := range s.readRun {
-				stage(plane, row+k, column, memory, (y*s.readRun+k)*s.pitch+x)
-			}
-		}
-	}
-	t.Barrier()
-
-	wide := s.width / s.writeRun
-	write := func(whole bool) {
-		for round := range (s.height*wide + groupSize - 1) / groupSize {
-			i := round*groupSize + t.Local()
-			y, x := i/wide, i%wide*s.writeRun
-			row, column := tileRow*s.height+y, tileColumn*s.width+x
-			if i < s.height*wide && (whole || row < rows && column < columns) {
-				for k := range s.writeRun {
-					assign(plane, row, column+k, memory, y*s.pitch+x+k)
+	read := func(run int, whole bool) {
+		tall := s.height / run
+		for round := range (tall*s.width + items - 1) / items {
+			if i := round*items + t.Local(); i < tall*s.width {
+				y, x := i/s.chunk%tall*run, i/s.chunk/tall*s.chunk+i%s.chunk
+				row, column := top+y, left+x
+				if !whole {
+					row, column = min(row, rows-1), min(column, columns-1)
+				}
+				for k := range run {
+					stage(plane, row+k, column, memory, s.cell(y, x)+k)
 				}
 			}
 		}
 	}
-	if (tileRow+1)*s.height <= rows && (tileColumn+1)*s.width <= columns {
+	write := func(whole bool) {
+		wide := s.width / s.writeRun
+		for round := range (s.height*wide + items - 1) / items {
+			i := round*items + t.Local()
+			y, x := i/wide, i%wide*s.writeRun
+			if i < s.height*wide && (whole || top+y < rows && left+x < columns) {
+				for k := range s.writeRun {
+					assign(plane, top+y, left+x+k, memory, s.cell(y, x)+k*s.height)
+				}
+			}
+		}
+	}
+	whole := top+s.height <= rows && left+s.width <= columns
+	if whole {
+		read(s.readRun, true)
+	} else {
+		read(1, false)
+	}
+	t.Barrier()
+	if whole {
 		write(true)
 	} else {
 		write(false)

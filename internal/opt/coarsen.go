@@ -30,7 +30,7 @@ func alongRow(v *ir.Value) (Variation, bool) {
 // one by one, in the kernel's reported form. So all checks must come before the first store.
 func (s *variant) coarsen(f, reported *ir.Func) *ir.Func {
 	var streams []*ir.Value // accesses in which each item takes the element after the last one's
-	lanes, stored, widest := AnalyzeLanes(f, alongRow), false, int64(0)
+	lanes, stored, widest, narrowest := AnalyzeLanes(f, alongRow), false, int64(0), int64(ir.VectorSize)
 	for _, v := range f.Body[:len(f.Body)-1] {
 		if mayExit(v) && (stored || ir.Region{v}.Contains(isStore) || ir.Region{v}.Contains(isExit)) {
 			return reported
@@ -38,7 +38,8 @@ func (s *variant) coarsen(f, reported *ir.Func) *ir.Func {
 		stored = stored || ir.Region{v}.Contains(isStore)
 		if v.Op == ir.Load || v.Op == ir.Store {
 			if x := lanes.Of(v.Args[0]); !x.Varying && x.Stride != 0 && max(x.Stride, -x.Stride) < ir.VectorSize {
-				streams, widest = append(streams, v), max(widest, x.Stride, -x.Stride)
+				size := max(x.Stride, -x.Stride)
+				streams, widest, narrowest = append(streams, v), max(widest, size), min(narrowest, size)
 			}
 		}
 	}
@@ -52,7 +53,9 @@ func (s *variant) coarsen(f, reported *ir.Func) *ir.Func {
 	// Items that cannot make vectors are better a group apart, so that a subgroup's accesses stay adjacent.
 	adjacent := makesVectors(f, lanes, streams, n)
 	if !adjacent {
-		n = min(max(n, 4), 8)
+		if n = 4; narrowest < 4 && 8*f.Body.Size() <= maxCoarsenedSize {
+			n = 8
+		}
 	}
 	s.ItemsPerThread = n
 
