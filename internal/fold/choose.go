@@ -122,9 +122,6 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	}
 	if s.peers() == 1 { // nobody else is on the rows, so wider tiles cost nothing
 		s.width = min(ceilPow2(sets), groupSize/s.lanes)
-		if s.width < kernel.SubgroupSize && s.lanes > 1 {
-			s.width = min(s.width, max(want.cells/s.span, 1))
-		}
 	}
 	s.planes = groupSize / s.lanes / s.width
 

@@ -1,14 +1,21 @@
-package lookback
+package lookback_test
 
 import (
+	"embed"
 	"errors"
 	"testing"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/lookback"
 	"github.com/gander-gpu/gander/internal/testdevice"
 	"github.com/gander-gpu/gander/kernel"
 )
+
+//go:embed *.go
+var source embed.FS
+
+func init() { gander.Register(source) }
 
 // line is the map x -> a*x + b. Composing such maps does not commute.
 type line struct{ a, b uint8 }
@@ -20,18 +27,18 @@ func lineOf(tile, column int) line { return line{uint8(2*tile + 3), uint8(tile>>
 const groupSize, columns = 4, 3
 
 func composeTiles(t kernel.Thread, zeros []uint64, failing int, out []line) {
-	tile := Ticket(t, &zeros[0])
+	tile := lookback.Ticket(t, &zeros[0])
 	if tile == failing {
 		panic("no total")
 	}
-	before := Before(t, zeros[1:], tile, columns, line{3, 1}, lineOf(tile, t.Local()), compose)
+	before := lookback.Before(t, zeros[1:], tile, columns, line{3, 1}, lineOf(tile, t.Local()), compose)
 	if t.Local() < columns {
 		out[tile*columns+t.Local()] = before[t.Local()]
 	}
 }
 
 func run(dev *gander.Device, tiles, failing int) ([]line, error) {
-	zeros := Borrow(dev, 1+Words[line](tiles, columns))
+	zeros := lookback.Borrow(dev, 1+lookback.Words[line](tiles, columns))
 	defer zeros.Return()
 	out := array.Zeros[line](dev, tiles*columns)
 	if err := gander.Launch(dev, gander.Range(tiles*groupSize).Group(groupSize), composeTiles, zeros, failing, out); err != nil {
@@ -73,7 +80,7 @@ func TestBorrowedWordsAreZero(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		seen := array.Zeros[uint64](dev, 1)
 		for _, n := range []int{64, 65, 100_000, 100_000, 100_000, 100_000, 100_000, 300_000, 300_000, 64} {
-			zeros := Borrow(dev, n)
+			zeros := lookback.Borrow(dev, n)
 			if err := gander.Launch(dev, gander.Range(64), dirty, zeros, seen); err != nil {
 				t.Fatal(err)
 			}
