@@ -3,7 +3,9 @@ package cpu_test
 import (
 	"embed"
 	"io"
+	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"strings"
@@ -69,6 +71,9 @@ func TestSetting(t *testing.T) {
 func scale(t kernel.Thread, a float32, x []float32) { x[t.Index()] *= a }
 
 func TestSmallLaunchMakesNoGarbage(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes pools forget")
+	}
 	each(t, func(t *testing.T, dev *gander.Device) {
 		args := []any{float32(2), array.Zeros[float32](dev, 100)}
 		if n := testing.AllocsPerRun(200, func() { check(t, gander.Launch(dev, gander.Range(100), scale, args...)) }); n != 0 {
@@ -215,5 +220,44 @@ func TestItemWaitsForItsNeighbour(t *testing.T) {
 		if got := read(t, counts)[n]; got != n+1 {
 			t.Errorf("the last count is %d", got)
 		}
+	})
+}
+
+func foldAll[T int32 | uint32 | int64 | uint64](t kernel.Thread, x, totals []T) {
+	if v := x[t.Index()]; v%5 != 0 {
+		kernel.AtomicAdd(&totals[0], v)
+		kernel.AtomicMin(&totals[1], v)
+		kernel.AtomicMax(&totals[2], v)
+		kernel.AtomicAnd(&totals[3], v|^T(0x70))
+		kernel.AtomicOr(&totals[4], v&0x70)
+		kernel.AtomicXor(&totals[5], v)
+	}
+}
+
+func testFoldAll[T int32 | uint32 | int64 | uint64](t *testing.T, dev *gander.Device) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, n := range []int{2, 32, 77} {
+		x, want := make([]T, n), []T{1, 1 << 30, 1, ^T(0), 0, 1}
+		totals := array.From(dev, want)
+		for i := range x {
+			if x[i] = T(r.Uint64()); x[i]%5 != 0 {
+				v := x[i]
+				want = []T{want[0] + v, min(want[1], v), max(want[2], v), want[3] & (v | ^T(0x70)), want[4] | v&0x70, want[5] ^ v}
+			}
+		}
+		check(t, gander.Launch(dev, gander.Range(n), foldAll[T], array.From(dev, x), totals))
+		if got := read(t, totals); !slices.Equal(got, want) {
+			t.Errorf("%d of %T: got %v, want %v", n, x[0], got, want)
+		}
+	}
+}
+
+// The lanes' updates of one address are combined in registers.
+func TestAtomicsOnOneAddress(t *testing.T) {
+	each(t, func(t *testing.T, dev *gander.Device) {
+		testFoldAll[int32](t, dev)
+		testFoldAll[uint32](t, dev)
+		testFoldAll[int64](t, dev)
+		testFoldAll[uint64](t, dev)
 	})
 }

@@ -176,7 +176,8 @@ func (g *gen) reduce(op ir.Op, identity, x *value) *value {
 		x = g.choose(g.mask, x, identity)
 	}
 	parts, size := g.parts(x), x.size()
-	combine := func(a, b asm.Reg) asm.Reg { return g.integerOp(op, 0, g.splat(x.typ, a), g.splat(x.typ, b)).parts[0] }
+	whole := func(r asm.Reg) *value { return g.vector(x.typ, g.repeated(size, r)) }
+	combine := func(a, b asm.Reg) asm.Reg { return g.do(op, whole(a), whole(b)).parts[0] }
 	for len(parts) > 1 {
 		parts = pairs(parts, combine)
 	}
