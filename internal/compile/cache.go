@@ -75,12 +75,12 @@ func cacheKey(r Request) string {
 	}
 	// Addresses change from run to run; the distances between them do not.
 	origin := reflect.ValueOf(digest)
-	text := fmt.Sprintln(name, r.ArgSize, r.Rank, r.Group, r.Composites)
+	text := fmt.Appendln(nil, name, r.ArgSize, r.Rank, r.Group, r.Composites)
 	for _, fn := range append([]reflect.Value{r.Kernel}, r.Funcs...) {
 		typ := reflect.ValueOf(fn.Type()).Pointer() - reflect.ValueOf(origin.Type()).Pointer()
-		text += fmt.Sprintln(runtime.FuncForPC(fn.Pointer()).Name(), fn.Type(), fn.Pointer()-origin.Pointer(), typ)
+		text = fmt.Appendln(text, runtime.FuncForPC(fn.Pointer()).Name(), fn.Type(), fn.Pointer()-origin.Pointer(), typ)
 	}
-	return digest(text)
+	return digest(string(text))
 }
 
 func variantKey(key string, facts []bool) string {
