@@ -84,7 +84,7 @@ func (in *Inliner) Analyze(kernel Flat, argSize int64, abilities Abilities) (*An
 	if abilities.LookupCost > 0 {
 		f = in.after("tabulate", tabulate(f, abilities.LookupCost))
 	}
-	f = in.after("hoist", hoist(f))
+	f = in.after("hoist", hoist(dropStrayArguments(f, argSize)))
 	a := &Analysis{
 		Plan: Plan{Cooperative: kernel.Waits}, in: in, f: f, abilities: abilities, origins: FindOrigins(f), argSize: argSize,
 		facts: map[claim]int{}, shared: map[*ir.Value]place{}, divisors: map[*ir.Value][2]int{},
@@ -116,6 +116,21 @@ func hoist(f *ir.Func) *ir.Func {
 	r.Hoist = true
 	r.Region(f.Body)
 	return r.Finish()
+}
+
+// dropStrayArguments puts zero for what lies outside the block of arguments. Code that never runs may
+// name it, with an index that no check stops, and arguments are read before any code runs.
+func dropStrayArguments(f *ir.Func, argSize int64) *ir.Func {
+	stray := func(v *ir.Value) bool { return v.Op == ir.Arg && v.Imm > uint64(argSize-v.Type.Size()) }
+	if !f.Body.Contains(stray) {
+		return f
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) bool {
+		if stray(v) {
+			r.Set(v, r.Const(v.Type, 0))
+		}
+		return stray(v)
+	})
 }
 
 // arrays lists the offsets of the array arguments that p may point into.

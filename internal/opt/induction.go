@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gander-gpu/gander/internal/interval"
@@ -55,6 +56,10 @@ func (a *ranges) induction(p *ir.Value) interval.Ref {
 		}
 		all := a.Op(interval.Union, first, advance(passed))
 		holds := a.All(steadily, a.fits(all, 1<<(p.Type.Bits()-1)-1))
+		if p.Type == ir.I64 {
+			// Arithmetic on single numbers wraps without a sign of it; on wider intervals it gives up.
+			holds = a.All(holds, a.fits(advance(a.Op(interval.Union, passed, a.Int(0))), math.MaxInt64))
+		}
 		if !a.Is(holds, interval.Either) {
 			all = a.Op(interval.When, all, holds)
 			result = a.Op(interval.AtMost, a.Op(interval.AtLeast, result, all), all)

@@ -68,7 +68,8 @@ func sortLoop(loop *ir.Value, live []bool) *jammed {
 			j.counters = append(j.counters, i)
 		}
 	}
-	stores, blocked, loads := loop.Body.Contains(func(v *ir.Value) bool { return v.Op.Writes() }), false, false
+	stores, blocked, loads := loop.Body.Contains(mayShowWrites), false, false
+	ahead := 0 // how many of early come before any load
 	waiting := map[*ir.Value]bool{}
 	for _, v := range loop.Body[:len(loop.Body)-1] {
 		waits := slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return waiting[a] || a.Op == ir.Param && carried[a] })
@@ -77,6 +78,12 @@ func sortLoop(loop *ir.Value, live []bool) *jammed {
 		case leaves(v) && (!v.IsGuard() || waits || blocked || loads):
 			// A load may be in range only because no earlier round left the loop.
 			return nil
+		case v.IsGuard() && loads && boundsCounter(v, loop):
+			// Or because none panicked: this test must go before the loads.
+			if carried[v.Args[0]] {
+				return nil
+			}
+			j.early = slices.Insert(j.early, ahead, v)
 		case v.Op.IsPure() && !carried[v]:
 			j.steps = append(j.steps, v)
 		case v.Op.IsPure() && !waits, !waits && !blocked && (v.Op == ir.Check || v.IsGuard() || v.Op == ir.Load && (!stores || v.Flags&ir.ReadOnly != 0)):
@@ -88,6 +95,9 @@ func sortLoop(loop *ir.Value, live []bool) *jammed {
 				waiting[x] = true
 			}
 		}
+		if !loads {
+			ahead = len(j.early)
+		}
 	}
 	if !loads {
 		return nil
@@ -95,6 +105,17 @@ func sortLoop(loop *ir.Value, live []bool) *jammed {
 	tests := slices.DeleteFunc(slices.Clone(j.early), func(v *ir.Value) bool { return v.Op != ir.If && v.Op != ir.Check })
 	j.monotone = len(tests) == 1 && !blocked && tests[0].Op == ir.If && isMonotone(tests[0].Args[0], loop)
 	return j
+}
+
+// mayShowWrites reports whether a load after v may see what one before it would not.
+func mayShowWrites(v *ir.Value) bool { return v.Op.Writes() || v.Op.IsAtomic() || v.Op == ir.Fence }
+
+// boundsCounter reports whether the interval of one of a loop's parameters may rest on a guard.
+func boundsCounter(guard, loop *ir.Value) (bounds bool) {
+	comparisons(guard.Args[0], false, func(_ ir.Op, x, y *ir.Value) {
+		bounds = bounds || x.Target == loop || y.Target == loop
+	})
+	return bounds
 }
 
 // leaves reports whether an instruction may jump out of the region that holds it, other than by panicking.

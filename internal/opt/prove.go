@@ -101,6 +101,10 @@ func (p *prover) integerClaims(v *ir.Value) {
 		conditions = append(conditions, p.atLeast(p.of(v.Args[0]), 0), p.atLeast(p.of(v.Args[1]), 0))
 	}
 	switch v.Op {
+	case ir.Mul:
+		if v.Type == ir.I32 { // a product of small numbers may wrap to a small one
+			conditions = append(conditions, p.fits(p.Op(interval.Mul, p.of(v.Args[0]), p.of(v.Args[1])), ir.SmallLimit))
+		}
 	case ir.Shl, ir.Shr, ir.ShrU:
 		conditions = append(conditions, p.Op(interval.LtU, p.of(v.Args[1]), p.Int(32)))
 	case ir.Div, ir.DivU, ir.Rem, ir.RemU:

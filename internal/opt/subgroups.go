@@ -49,7 +49,7 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 		switch {
 		case v.Op.IsSync() && doubtful:
 			requireSameSite(r, v)
-		case v.Op == ir.Ballot && v.Args[0].Is(1):
+		case v.Op == ir.Ballot && v.Args[0].Is(1) && subgroup.Converged(v): // else the absent lanes finish first
 			if live == nil {
 				live = r.Emit(ir.Ballot, ir.I32, 0, r.Bool(true))
 			}
