@@ -240,6 +240,9 @@ func (p *program) load(d *Device, facts []bool) (*variant, error) {
 		k.Kernel, err = d.driver.Load(code.Bytes)
 	}
 	if err != nil {
+		if len(k.Tables) > 0 {
+			d.memory.put(k.tables, int64(len(k.Tables)))
+		}
 		return nil, d.wrap(fmt.Errorf("loading kernel %s: %w", p.Name, err))
 	}
 	return k, nil

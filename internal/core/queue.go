@@ -34,7 +34,8 @@ func (d *Device) enqueue(l *launch, k *variant) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	doubted := func(s *storage) bool { return s.doubted > q.settled }
-	if len(k.Sites) == 0 && (q.settled == q.issued || !slices.ContainsFunc(l.buffers, doubted)) {
+	// Once a buffer may be spoiled, a launch that spoils or mends one must not be settled before those ahead of it.
+	if len(k.Sites) == 0 && (q.settled == q.issued || !d.failures.any.Load() && !slices.ContainsFunc(l.buffers, doubted)) {
 		err := k.Launch(&l.Launch)
 		if err == nil {
 			d.failures.finish(l.effects, nil)
