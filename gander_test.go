@@ -52,12 +52,12 @@ func TestBadLaunchesAreExplained(t *testing.T) {
 		"takes 3 arguments after its kernel.Thread, and 1 are given":                           gander.Launch(dev, one, saxpy, x),
 		"the array is on another device":                                                       gander.Launch(other, one, saxpy, float32(2), x, x),
 		"field Values: a []float32 is in the host's memory":                                    gander.Launch(dev, one, scale, field{}),
-		"has no field Scale":                                                                   gander.Launch(dev, one, scale, misnamed{}),
-		"a kernel takes a kernel.Thread first, and returns nothing":                            gander.Launch(dev, one, strings.ToUpper),
-		"the range [2 -1] has a negative size":                                                 gander.Launch(dev, gander.Range(2, -1), scale),
-		"the group [64 64] must have positive sizes and at most 1024 items":                    gander.Launch(dev, gander.Range(1, 1).Group(64, 64), scale),
-		"the zero Grid":                                                                        gander.Launch(dev, gander.Grid{}, scale),
-		"the device is nil":                                                                    gander.Launch(nil, one, scale),
+		"has no field Scale": gander.Launch(dev, one, scale, misnamed{}),
+		"a kernel takes a kernel.Thread first, and returns nothing":         gander.Launch(dev, one, strings.ToUpper),
+		"the range [2 -1] has a negative size":                              gander.Launch(dev, gander.Range(2, -1), scale),
+		"the group [64 64] must have positive sizes and at most 1024 items": gander.Launch(dev, gander.Range(1, 1).Group(64, 64), scale),
+		"the zero Grid":     gander.Launch(dev, gander.Grid{}, scale),
+		"the device is nil": gander.Launch(nil, one, scale),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
