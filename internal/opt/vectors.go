@@ -214,7 +214,9 @@ func loadVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) (words []*ir.V
 func loadLoose(r *ir.Rewriter, p *ir.Value, members []*ir.Value) (words []*ir.Value) {
 	size, within := int64(len(members))*int64(members[0].Imm), r.OpInt(ir.And, r.Resize(ir.I32, r.Convert(ir.Bitcast, ir.I64, p)), 3)
 	start, shift := r.Index(p, within, -1), r.Convert(ir.ExtendU, ir.I64, r.OpInt(ir.Mul, within, 8))
-	word := func(p *ir.Value) *ir.Value { return r.Convert(ir.ExtendU, ir.I64, r.Load(ir.I32, 4, members[0].Flags, p)) }
+	word := func(p *ir.Value) *ir.Value {
+		return r.Convert(ir.ExtendU, ir.I64, r.Load(ir.I32, 4, members[0].Flags, p))
+	}
 	low := word(start)
 	for offset := int64(4); offset <= size; offset += 4 {
 		next := r.Field(start, offset)
