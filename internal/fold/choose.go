@@ -34,14 +34,15 @@ const (
 
 // appetite is what an operation wants of a tile.
 type appetite struct {
-	elements  int // for each item in a step
-	steps     int // that an item would rather take than share its columns
-	vector    int // the elements that one access can move
-	span      int // the most adjacent columns for an item of a tall tile
-	cells     int // the most columns for each plane of a tall tile
-	fewest    int // rounds, where the columns are long enough
-	adjacent  int // the elements that neighbouring items should have side by side
-	shortRows int // a column of up to this length is one item's all the same
+	elements    int // for each item in a step
+	steps       int // that an item would rather take than share its columns
+	vector      int // the elements that one access can move
+	span        int // the most adjacent columns for an item of a tall tile
+	cells       int // the most columns for each plane of a tall tile
+	shortRow    int // the most vectors in a run of an item that takes all columns
+	fewest      int // rounds, where the columns are long enough
+	adjacent    int // the elements that neighbouring items should have side by side
+	shortColumn int // a column of up to this length is one item's all the same
 }
 
 // vectorOf gives the number of elements in a vector.
@@ -96,10 +97,11 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	if planes > 1 {
 		run = dividing(rows, run)
 	}
+	shortRow := columns <= min(fewColumns, want.elements, want.cells) && columns/dividing(columns, want.vector) <= want.shortRow
 	switch {
 	case columns == 1 && p.Contiguous(rowBand):
 		s.run = run
-	case 1 < columns && columns <= min(fewColumns, want.elements, want.cells) && rows > fewRows && p.Contiguous(columnBand) && pitch == columns:
+	case columns > 1 && shortRow && rows > fewRows && p.Contiguous(columnBand) && pitch == columns:
 		// The run is the fewest rows that are whole vectors.
 		run = min(run, want.vector/dividing(columns, want.vector), floorPow2(want.elements/columns))
 		s.run, s.span, s.traits = run, columns, allColumns
@@ -113,7 +115,7 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 
 	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))
 	s.lanes = ceilPow2(ceilDiv(runs, most*want.steps))
-	if rows > want.shortRows {
+	if rows > want.shortColumn {
 		s.lanes = max(s.lanes, min(ceilPow2(want.adjacent/(s.width*s.span*s.run)), ceilPow2(runs)))
 	}
 	s.lanes = min(s.lanes, groupSize/s.width)

@@ -125,7 +125,8 @@ func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo
 	vector := min(vectorOf(size), fitting(256, totalSize, maxSpan))
 	want := appetite{
 		elements: fitting(4*vectorBytes, size, 64), vector: vector, span: vector,
-		cells: fitting(4096, totalSize, 512), fewest: 4, adjacent: fitting(sectorBytes, size, 16), shortRows: fewRows,
+		cells: fitting(4096, totalSize, 512), fewest: 4, adjacent: fitting(sectorBytes, size, 16),
+		shortRow: fewColumns, shortColumn: fewRows,
 	}
 	// Narrow elements leave few instructions for each, and joining lanes takes many.
 	if want.steps = 1; size < 4 && p.Len(planeBand)*p.Len(rowBand)*p.Len(columnBand) >= enoughTiles*groupSize*want.elements*fewSteps {

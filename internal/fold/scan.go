@@ -21,10 +21,15 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 
 	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
 	elements := fitting(heldBytes, max(size, totalSize), heldBytes)
-	s := chooseTile(p, pitch, appetite{
+	want := appetite{
 		elements: elements, steps: 1, vector: min(vectorOf(size), elements), span: min(fitting(4, size, 4), elements),
 		cells: fitting(1024, totalSize, 128), fewest: 1, adjacent: fitting(2*sectorBytes, size, 32),
-	})
+	}
+	// Stores with gaps between the lanes' vectors cost more than shuffles, unless the elements are narrow.
+	if want.shortRow = 1; size < 4 {
+		want.shortRow = fewColumns
+	}
+	s := chooseTile(p, pitch, want)
 	if !inclusive {
 		s.traits |= exclusive
 	}
