@@ -5,7 +5,7 @@ import "github.com/gander-gpu/gander/internal/ir"
 // How many bytes ahead to fetch, to cover the latency of memory and of an outer cache at one core's bandwidth.
 const (
 	fromMemory = 6 << 10
-	fromCache  = 1 << 10
+	fromCache  = 2 << 10
 )
 
 // leads gives the kernel's own loads for [Func.Leads]. It leaves out those in loops, which mostly cross
