@@ -82,6 +82,21 @@ func TestLaunchMakesNoGarbage(t *testing.T) {
 	}
 }
 
+func TestCloseReturnsAPanicThatNobodySaw(t *testing.T) {
+	dev := must(gander.Open(""))(t)
+	seen, unseen := array.Zeros[float32](dev, 1), array.Zeros[float32](dev, 2)
+	for _, x := range []*array.Array[float32]{seen, unseen} {
+		if err := gander.Launch(dev, gander.Range(3), saxpy, float32(1), x, x); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for item, err := range []error{1: seen.Err(), 2: dev.Close()} {
+		if p, ok := errors.AsType[*gander.PanicError](err); item > 0 && (!ok || p.Item != item) {
+			t.Errorf("got %v, want the panic of item %d", err, item)
+		}
+	}
+}
+
 // TestCloseWhileInUse is at its best under the race detector.
 func TestCloseWhileInUse(t *testing.T) {
 	dev := must(gander.Open(""))(t)

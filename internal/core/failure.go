@@ -28,10 +28,13 @@ type failure struct {
 
 // failures follows panics from launches to buffers.
 type failures struct {
-	any      atomic.Bool // there has been one; until then there is nothing to follow
-	mu       sync.Mutex
-	unsynced *failure // the first since the last Sync
+	any atomic.Bool // there has been one; until then there is nothing to follow
+	mu  sync.Mutex
+	// unsynced lists the first panic since the last Sync, and then some of those that nobody has been told of.
+	unsynced []*failure
 }
+
+const maxUnsynced = 64
 
 // effects is what a launch does to buffers.
 type effects struct{ reads, writes []*storage }
@@ -48,8 +51,12 @@ func (f *failures) finish(e effects, own *PanicError) {
 	f.any.Store(true)
 	var cause *failure
 	if own != nil {
-		if cause = (&failure{err: own}); f.unsynced == nil {
-			f.unsynced = cause
+		cause = &failure{err: own}
+		if len(f.unsynced) > 0 {
+			f.unsynced = f.unsynced[:1+len(slices.DeleteFunc(f.unsynced[1:], func(f *failure) bool { return f.told }))]
+		}
+		if len(f.unsynced) < maxUnsynced {
+			f.unsynced = append(f.unsynced, cause)
 		}
 	}
 	if i := slices.IndexFunc(e.reads, func(s *storage) bool { return s.failure != nil }); i >= 0 && (cause == nil || !e.reads[i].failure.told) {
@@ -88,7 +95,10 @@ func (f *failures) mend(s *storage) {
 func (f *failures) takeUnsynced() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	first := f.unsynced
+	if len(f.unsynced) == 0 {
+		return nil
+	}
+	first := f.unsynced[0]
 	f.unsynced = nil
 	return first.tell()
 }
@@ -96,8 +106,10 @@ func (f *failures) takeUnsynced() error {
 func (f *failures) untold() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.unsynced != nil && f.unsynced.told {
-		return nil
+	for _, failure := range f.unsynced {
+		if !failure.told {
+			return failure.tell()
+		}
 	}
-	return f.unsynced.tell()
+	return nil
 }

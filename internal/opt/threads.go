@@ -117,17 +117,15 @@ func (s *variant) groupCoordinates(b *ir.Builder, t ir.Type) (groups [3]*ir.Valu
 	n := b.Resize(ir.I64, groups[0])
 	n = b.Op(ir.Add, b.OpInt(ir.Mul, n, foldHeight), b.Resize(ir.I64, groups[1]))
 	n = b.Op(ir.Add, b.OpInt(ir.Mul, n, foldWidth), b.Resize(ir.I64, groups[2]))
-	for axis, size := range [...]int{2: s.f.Group[2] * s.ItemsPerThread, 1: s.f.Group[1]} {
-		if axis > 0 {
-			groups[axis] = b.OpInt(ir.DivU, b.OpInt(ir.Add, b.Extent(axis), int64(size-1)), int64(size))
-		}
+	for axis, size := range [...]int{s.f.Group[0], s.f.Group[1], s.f.Group[2] * s.ItemsPerThread} {
+		groups[axis] = b.OpInt(ir.DivU, b.OpInt(ir.Add, b.Extent(axis), int64(size-1)), int64(size))
 	}
 	for axis := 2; axis > 0; axis-- {
 		count := groups[axis]
 		quotient := b.Op(ir.DivU, n, count)
 		groups[axis], n = b.Resize(t, b.Op(ir.Sub, n, b.Op(ir.Mul, quotient, count))), quotient
 	}
-	groups[0] = b.Resize(t, n)
+	groups[0] = b.Resize(t, b.Op(ir.MinU, n, groups[0])) // the spare groups lie just past the range
 	return groups
 }
 
