@@ -11,8 +11,8 @@ import (
 	"github.com/gander-gpu/gander/num"
 )
 
-// KeepAxes, given among the axes of a reduction, leaves those axes in the result with size 1, so that
-// it broadcasts against the input: Sub(x, Mean(x, 1, KeepAxes)) centres each row.
+// KeepAxes among the axes of a reduction leaves those axes in the result with size 1, so that it
+// broadcasts against the input: Sub(x, Mean(x, 1, KeepAxes)) centres each row.
 const KeepAxes = math.MinInt
 
 // Reduce combines init and the elements of x over the given axes, or over all if none is given. The

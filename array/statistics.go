@@ -62,14 +62,14 @@ func dispersion[T num.AnyFloat, F working](x Expr[T], axes []int, finish func(mo
 
 func momentsOf[T num.AnyFloat, F working](v T) moments[F] {
 	x := num.Convert[F](v)
-	return moments[F]{n: 1, pivot: x, squares: x - x} //nolint:staticcheck // NaN unless x is finite
+	return moments[F]{n: 1, pivot: x, squares: x - x} // squares is NaN unless x is finite
 }
 
 // joinMoments is the update of Chan, Golub and LeVeque.
 func joinMoments[F working](a, b moments[F]) moments[F] {
 	n, gap := a.n+b.n, (b.pivot-a.pivot)+(b.offset-a.offset)
-	shift := F(gap * (b.n / n))
-	return moments[F]{n, a.pivot, a.offset + shift, a.squares + b.squares + F(F(gap*shift)*a.n)}
+	shift := num.Mul(gap, b.n/n)
+	return moments[F]{n, a.pivot, a.offset + shift, a.squares + b.squares + num.Mul(gap*shift, a.n)}
 }
 
 func variance[T num.AnyFloat, F working](m moments[F], n int) T { return average[T](m.squares, n) }
@@ -112,8 +112,8 @@ func scales[F working]() (factor, doubtful F) {
 func squaresOf[T num.AnyFloat, F working](v T) squares[F] {
 	factor, _ := scales[F]()
 	x := num.Convert[F](v)
-	large, small := F(x*factor), F(x*(1/factor))
-	return squares[F]{F(large * large), F(x * x), F(small * small)}
+	large, small := x*factor, x*(1/factor)
+	return squares[F]{num.Mul(large, large), num.Mul(x, x), num.Mul(small, small)}
 }
 
 func addSquares[F working](a, b squares[F]) squares[F] {
