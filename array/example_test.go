@@ -34,3 +34,30 @@ func ExampleExpr() {
 	// [3 3]
 	// [1.5 2.5 3.5 2.5 4.5 6.5 3.5 6.5 9.5] <nil>
 }
+
+func ExampleConcatenate() {
+	dev, err := gander.Open("")
+	if err != nil {
+		log.Fatal(err)
+	}
+	ramp := array.Linspace[float32](dev, 0, 1, 3)
+	fmt.Println(array.Concatenate(0, array.Identity[float32](dev, 3), ramp.Unsqueeze(0)))
+	// Output:
+	// [[1.  0.  0. ]
+	//  [0.  1.  0. ]
+	//  [0.  0.  1. ]
+	//  [0.  0.5 1. ]]
+}
+
+func ExampleArray_String() {
+	dev, err := gander.Open("")
+	if err != nil {
+		log.Fatal(err)
+	}
+	squares := array.FromFunc(dev, func(i int) int { return i * i }, 2000)
+	fmt.Println(squares)
+	fmt.Printf("%#x\n", array.Pad(array.Roll(squares.Slice(0, 3, 6, 1), 1, 0), 0, [2]int{1, 0}))
+	// Output:
+	// [      0       1       4 ... 3988009 3992004 3996001]
+	// [ 0x0 0x19  0x9 0x10]
+}

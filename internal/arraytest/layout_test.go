@@ -69,6 +69,26 @@ func TestTilesOfSeveralWidths(t *testing.T) {
 	})
 }
 
+// Long rows that begin within a sector are written in tiles that lean.
+func TestTransposeIntoOddRows(t *testing.T) {
+	eachCompiled(t, func(t *testing.T, dev *gander.Device) {
+		const rows, columns = 40, 259
+		dst := array.Zeros[int32](dev, rows, columns+2)
+		for range 2 {
+			inner := dst.Slice(1, 1, columns+1, 1)
+			if err := array.Assign(inner, array.Add(inner, array.FromFunc(dev, speckle[int32], columns, rows).Transpose())); err != nil {
+				t.Fatal(err)
+			}
+		}
+		checkElements(t, dst, func(i int) int32 {
+			if column := i%(columns+2) - 1; column >= 0 && column < columns {
+				return 2 * speckle[int32](column*rows+i/(columns+2))
+			}
+			return 0
+		})
+	})
+}
+
 func countVisits(t kernel.Thread, visits []int32) {
 	row, _ := t.Index2()
 	visits[t.Index()] += int32(row) + 1

@@ -2,6 +2,7 @@ package fuse
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/internal/core"
@@ -69,8 +70,9 @@ func (p *Plan) runLength(e *entry, band, side, loose int) int {
 	return n
 }
 
-func (p *Plan) assignTiles(chunk int) error {
-	rows, columns, cellBytes := p.Len(1), p.Len(2), 0
+// chooseTile sizes a tile for the staged arrays, but leaves its bytes to be counted.
+func (p *Plan) chooseTile(chunk int) tile {
+	rows, columns, dst, cellBytes := p.Len(1), p.Len(2), &p.entries[p.roots[destination]], 0
 	var narrowest *entry
 	for _, i := range p.leaves {
 		if e := &p.entries[i]; e.staged {
@@ -79,49 +81,79 @@ func (p *Plan) assignTiles(chunk int) error {
 			}
 		}
 	}
-	cells, size := min(tileBytes/cellBytes, maxTileCells), narrowest.elem.size
-	if size <= wordBytes && chunk == 1 && (rows*size%sectorBytes != 0 || columns*size%sectorBytes != 0) {
-		cells *= 2 // so that fewer sectors lie across the edges
+	cells, size := tileBytes/cellBytes, narrowest.elem.size
+	if chunk > 1 || rows*size%sectorBytes == 0 && columns*size%sectorBytes == 0 {
+		cells = min(cells, maxTileCells) // more pay only where sectors lie across the edges
 	}
-	height, width := tileSides(rows, columns/chunk, min(cells, max(Count(p.shape)/enoughTiles, minTileCells))/chunk)
-	width *= chunk
-	readRun, writeRun := 1, 1
-	if chunk == 1 && !p.onHost() {
-		readRun, writeRun = p.runLength(narrowest, 1, height, looseRun), p.runLength(&p.entries[p.roots[destination]], 2, width, 1)
+	s := tile{chunk: chunk, readRun: 1, writeRun: 1}
+	s.height, s.width = tileSides(rows, columns/chunk, min(cells, max(Count(p.shape)/enoughTiles, minTileCells))/chunk)
+	if s.width *= chunk; chunk == 1 && !p.onHost() {
+		s.readRun, s.writeRun = p.runLength(narrowest, 1, s.height, looseRun), p.runLength(dst, 2, s.width, 1)
+		if s.writeRun == 1 {
+			s.margin = p.margin(dst, s.width)
+		}
 	}
 	// The gaps spread a subgroup's cells over the banks of shared memory when it goes along the rows.
 	word := max(wordBytes/size, 1)
-	gap := ((height+(kernel.SubgroupSize+width-1)/width)*chunk+word-1)/word | 1
-	if gap = gap*word - height*chunk; writeRun > 1 {
-		gap = max(vectorBytes/size, 1)
+	words := ((s.height+(kernel.SubgroupSize+s.width-1)/s.width)*chunk+word-1)/word | 1
+	if s.gap = words*word - s.height*chunk; s.writeRun > 1 {
+		s.gap = max(vectorBytes/size, 1)
 	}
-	cells = height*width + width/chunk/writeRun*gap
+	return s
+}
 
-	stage, bytes := p.newComposite(), 0
+// margin gives the elements in a sector of dst, if tiles of that width would share sectors and it pays
+// to avoid that. Otherwise it gives 0.
+func (p *Plan) margin(dst *entry, width int) int {
+	size := dst.elem.size
+	stride, length, rest := p.lastRun(dst.strides, p.bands[2])
+	if size == 0 || wordBytes%size != 0 || stride != 1 || len(rest) > 0 || length < 4*width || width*size < 4*sectorBytes {
+		return 0
+	}
+	across := func(stride int) bool { return abs(stride) > 1 && stride*size%sectorBytes != 0 }
+	if dst.Offset%sectorBytes == 0 && !slices.ContainsFunc(dst.strides, across) {
+		return 0
+	}
+	return sectorBytes / size
+}
+
+func (p *Plan) assignTiles(chunk int) error {
+	s, dst, stage := p.chooseTile(chunk), &p.entries[p.roots[destination]], p.newComposite()
 	for _, i := range p.leaves {
 		if e := &p.entries[i]; e.staged {
-			e.cellsAt, bytes = bytes, bytes+(cells*e.elem.size+15)&^15
+			e.cellsAt, s.bytes = s.bytes, s.bytes+(s.cell(0, s.margin+s.width)*e.elem.size+15)&^15
 			stage.Call(e.elem.storeCell, memoryParam, core.Const(e.cellsAt), cellParam, p.load(stage, e))
 		}
 	}
+	place := p.newComposite()
+	if place.Return(core.Const(0)); s.margin > 0 {
+		place.Return(place.Call(sumStep, p.offset(place, dst.strides), p.bindings.Int(int(dst.Offset%sectorBytes)/dst.elem.size)))
+	}
 	shape := p.newComposite()
-	shape.Return(shape.Call(core.FuncOf(newTile), core.Const(height), core.Const(width), core.Const(gap),
-		core.Const(chunk), core.Const(readRun), core.Const(writeRun), core.Const(bytes)))
-	down, across, items := (rows+height-1)/height, (columns+width-1)/width, tileItems(height, width)
+	shape.Return(shape.Call(newTileStep, core.Const(s.height), core.Const(s.width), core.Const(s.margin), core.Const(s.gap),
+		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.bytes)))
+	rows, columns, items := p.Len(1), p.Len(2), tileItems(s.height, s.width)
+	down, across := (rows+s.height-1)/s.height, (columns+s.margin+s.width-1)/s.width
 	grid := gander.Range(p.Len(0) * down * across * items).Group(items)
-	return p.Launch(grid, evaluateTiles, shape, rows, columns, down, across, stage, p.assigner())
+	return p.Launch(grid, evaluateTiles, shape, rows, columns, down, across, place, stage, p.assigner())
 }
 
-// tile is the constants of evaluateTiles.
+// tile is the constants of evaluateTiles. Its sizes are in elements.
 type tile struct {
-	height, width, gap, chunk int // in elements
-	readRun, writeRun         int
-	bytes                     int
+	height, width int
+	// Memory is slow to take a sector in two parts. With a margin, which is a sector, that many more
+	// columns are read on the left, and each row that is written moves into them until it begins with one.
+	margin            int
+	gap, chunk        int
+	readRun, writeRun int
+	bytes             int
 }
 
-func newTile(height, width, gap, chunk, readRun, writeRun, bytes int) tile {
-	return tile{height, width, gap, chunk, readRun, writeRun, bytes}
+func newTile(height, width, margin, gap, chunk, readRun, writeRun, bytes int) tile {
+	return tile{height, width, margin, gap, chunk, readRun, writeRun, bytes}
 }
+
+var newTileStep = core.FuncOf(newTile)
 
 // cell finds the place of an element. The cells are in the order of reading, since a processor gathers
 // faster than it scatters, with a gap after each run of columns.
@@ -132,23 +164,24 @@ func (s tile) cell(y, x int) int {
 // cellFunc handles one element, whose staged values are in a cell of memory.
 type cellFunc = func(plane, row, column int, memory []byte, cell int)
 
-// evaluateTiles has a group for each tile. A plane has down by across of them.
+// evaluateTiles has a group for each tile. A plane has down by across of them. Place counts the
+// destination's elements from the beginning of a sector.
 //
 //gander:unchecked
-func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, across int, stage, assign cellFunc) {
+func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, across int, place func(plane, row, column int) int, stage, assign cellFunc) {
 	s, items := shape(), t.GroupSize()
 	memory := kernel.Shared[byte](t, s.bytes)
-	plane, top, left := t.Group()/across/down, t.Group()/across%down*s.height, t.Group()%across*s.width
+	plane, top, left := t.Group()/across/down, t.Group()/across%down*s.height, t.Group()%across*s.width-s.margin
 
 	// Past the edge, an item reads the edge again: without a branch, all its loads are in flight at once.
 	read := func(run int, whole bool) {
-		tall := s.height / run
-		for round := range (tall*s.width + items - 1) / items {
-			if i := round*items + t.Local(); i < tall*s.width {
+		tall, wide := s.height/run, s.margin+s.width
+		for round := range (tall*wide + items - 1) / items {
+			if i := round*items + t.Local(); i < tall*wide {
 				y, x := i/s.chunk%tall*run, i/s.chunk/tall*s.chunk+i%s.chunk
 				row, column := top+y, left+x
 				if !whole {
-					row, column = min(row, rows-1), min(column, columns-1)
+					row, column = min(row, rows-1), min(max(column, 0), columns-1)
 				}
 				for k := range run {
 					stage(plane, row+k, column, memory, s.cell(y, x)+k)
@@ -156,19 +189,29 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 			}
 		}
 	}
+	// With a margin, a subgroup takes a whole row, and so finds only once where that begins.
 	write := func(whole bool) {
-		wide := s.width / s.writeRun
+		pieces := 1
+		if s.margin > 0 {
+			pieces = s.width / kernel.SubgroupSize
+		}
+		wide := s.width / pieces / s.writeRun
 		for round := range (s.height*wide + items - 1) / items {
 			i := round*items + t.Local()
 			y, x := i/wide, i%wide*s.writeRun
-			if i < s.height*wide && (whole || top+y < rows && left+x < columns) {
-				for k := range s.writeRun {
-					assign(plane, top+y, left+x+k, memory, s.cell(y, x)+k*s.height)
+			if s.margin > 0 {
+				x += s.margin - place(plane, top+y, 0)&(s.margin-1)
+			}
+			for piece := range pieces {
+				if x := x + piece*wide; i < s.height*wide && (whole || top+y < rows && left+x >= 0 && left+x < columns) {
+					for k := range s.writeRun {
+						assign(plane, top+y, left+x+k, memory, s.cell(y, x)+k*s.height)
+					}
 				}
 			}
 		}
 	}
-	whole := top+s.height <= rows && left+s.width <= columns
+	whole := top+s.height <= rows && left >= 0 && left+s.margin+s.width <= columns
 	if whole {
 		read(s.readRun, true)
 	} else {
