@@ -134,7 +134,7 @@ func (a *ranges) compute(v *ir.Value, depth int) interval.Ref {
 	case ir.LocalIndex:
 		return a.Const(interval.Interval{Hi: int64(a.f.GroupSize() - 1)})
 	}
-	if !v.Op.IsArithmetic() || !tracked(v.Args[0]) {
+	if !v.Op.IsArithmetic() || !tracked(v.Args[0]) || scrambles(v) {
 		return a.unknown(v)
 	}
 	x, y := a.under(v.Args[0], depth), a.under(v.Args[len(v.Args)-1], depth)
@@ -154,6 +154,12 @@ func (a *ranges) compute(v *ir.Value, depth int) interval.Ref {
 		r = a.Op(interval.NonNegative, r, a.unknown(v))
 	}
 	return r
+}
+
+// scrambles reports whether v is a product such as hashes have. Nothing follows from its operand, which
+// may be a seed; and a plan that reads an argument runs again whenever that changes.
+func scrambles(v *ir.Value) bool {
+	return v.Op == ir.Mul && v.Args[1].Op == ir.Const && v.Args[1].Int()&1 != 0 && max(v.Args[1].Int(), -v.Args[1].Int()) > 1<<28
 }
 
 func (a *ranges) logic(op ir.Op, x, y interval.Ref) interval.Ref {
@@ -329,7 +335,7 @@ func (a *ranges) region(body ir.Region, cond *ir.Value, truth bool) {
 func (a *ranges) instruction(v *ir.Value) {
 	if tracked(v) {
 		_, followed := intervalOps[v.Op]
-		followed = followed && v.Op != ir.Or && v.Op != ir.Xor || v.Op.IsCompare() || v.Op == ir.Clz || ir.Select <= v.Op && v.Op <= ir.ExtendU
+		followed = followed && !scrambles(v) && v.Op != ir.Or && v.Op != ir.Xor || v.Op.IsCompare() || v.Op == ir.Clz || ir.Select <= v.Op && v.Op <= ir.ExtendU
 		exact := v.Op == ir.Arg || followed || v.Type == ir.Bool && v.Op.IsArithmetic()
 		for _, arg := range v.Args {
 			exact = exact && tracked(arg) && a.isExact(arg)
