@@ -3,6 +3,7 @@ package array
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/arraytext"
 	"github.com/gander-gpu/gander/internal/fuse"
@@ -23,10 +24,10 @@ func (a *Array[T]) Format(f fmt.State, verb rune) {
 func (a *Array[T]) text(format string) string {
 	shape := fuse.NodeOf(a).Shape
 	shown, err := a.view(func(l *layout) error {
-		for axis := len(shape) - 1; axis >= 0; axis-- {
+		for axis, size := range slices.Backward(shape) {
 			if arraytext.Shortens(shape, axis) {
 				l.shape[axis] = arraytext.Edge
-				l.insert(axis, 2, (shape[axis]-arraytext.Edge)*l.strides[axis])
+				l.insert(axis, 2, (size-arraytext.Edge)*l.strides[axis])
 			}
 		}
 		return nil

@@ -1,7 +1,8 @@
 // Command arrays times array operations beside their peers: PyTorch, CuPy and CUB on a GPU, and NumPy and
 // parallel Numba on the CPU. It then sets awkward layouts against the bandwidth of a copy.
 //
-// A time is the median wall time of one call, with the allocation of its result and a synchronise.
+// A time is the median wall time of one call, with the allocation of its result and a synchronise, in
+// the quieter of two passes over all cases.
 // Every result is checked first, while the peers load and compile; then each is timed alone.
 package main
 
@@ -13,6 +14,7 @@ import (
 	"log"
 	"os"
 	"regexp"
+	"runtime"
 
 	"github.com/gander-gpu/gander"
 )
@@ -65,9 +67,15 @@ func run() error {
 	for _, p := range peers {
 		<-p.ready
 	}
+	runtime.GC()
+	for range passes {
+		for _, c := range all {
+			c.measure()
+		}
+	}
 	var faults []error
 	for _, c := range all {
-		if c.measure(); c.err != nil {
+		if c.err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", c.name, c.err))
 		}
 	}

@@ -125,14 +125,16 @@ int main(int argc, char **argv) {
   puts("ready");
   fflush(stdout);
   if (getchar() == EOF) return 0;
-  for (auto &[name, call] : calls) {
+  auto pass = [](const std::string &name, const std::function<void()> &call) {
     std::vector<double> times;
-    for (double spent = 0; times.size() < 9 || spent < 2e4; spent += times.back()) {
+    for (double spent = 0; times.size() < 7 || spent < 12e3; spent += times.back()) {
       auto start = std::chrono::steady_clock::now();
       call();
       times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
     }
     std::sort(times.begin(), times.end());
     printf("%s=%f\n", name.c_str(), times[times.size() / 2]);
-  }
+  };
+  for (int i = 0; i < 2; i++)
+    for (auto &[name, call] : calls) pass(name, call);
 }

@@ -23,7 +23,7 @@ var (
 )
 
 // A peer is a process that takes the names of cases as its arguments. It checks and warms up those that
-// it has, prints "ready" and waits for a line. Then it prints "name=microseconds" for each.
+// it has, prints "ready" and waits for a line. Then it prints "name=microseconds" for each, in each pass.
 type peer struct {
 	name  string
 	rival bool
@@ -110,7 +110,7 @@ func (p *peer) measure() {
 	for line := range strings.Lines(string(text)) {
 		name, number, _ := strings.Cut(strings.TrimSpace(line), "=")
 		if t, err := strconv.ParseFloat(number, 64); err == nil {
-			p.micros[name] = t
+			p.micros[name] = better(p.micros[name], t)
 		}
 	}
 }

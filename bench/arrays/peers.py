@@ -15,7 +15,7 @@ from collections.abc import Callable
 import numpy as np
 
 f32 = np.float32
-MIN_CALLS, ENOUGH_SECONDS, LONG_SECONDS = 9, 0.02, 0.2
+PASSES, MIN_CALLS, ENOUGH_SECONDS, LONG_SECONDS = 2, 7, 0.012, 0.2
 
 
 def like_numpy(xp, rng):
@@ -272,7 +272,7 @@ def main(peer_name, *names):
     print("ready", flush=True)
     if not sys.stdin.readline():
         return
-    for name, shape in cases:
+    for name, shape in cases * PASSES:
         if name in good:
             print(f"{name} {shape}={median_micros(p, p.operations[name], data[shape])}", flush=True)
     sys.exit(None in good)

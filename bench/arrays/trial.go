@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -80,10 +81,11 @@ func (b *benchmark) check() {
 	}
 }
 
-// Calls are timed until there are minCalls and they have taken enoughTime. The peers do the same.
+// In each pass, calls are timed until there are minCalls and they have taken enoughTime. The peers do the same.
 const (
-	minCalls   = 9
-	enoughTime = 20 * time.Millisecond
+	passes     = 2
+	minCalls   = 7
+	enoughTime = 12 * time.Millisecond
 )
 
 func (b *benchmark) measure() {
@@ -102,6 +104,9 @@ func (b *benchmark) measure() {
 		times = append(times, time.Since(start))
 	}
 	if slices.Sort(times); b.err == nil {
-		b.micros = float64(times[len(times)/2]) / float64(time.Microsecond)
+		b.micros = better(b.micros, float64(times[len(times)/2])/float64(time.Microsecond))
 	}
 }
+
+// better takes a time of 0 for none.
+func better(old, next float64) float64 { return min(cmp.Or(old, next), next) }
