@@ -129,8 +129,10 @@ var makeCacheDir = sync.OnceValue(func() error {
 		}
 	}
 	names = slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
-	for _, name := range names[min(len(names), keptExecutables-1):] {
-		_ = os.RemoveAll(filepath.Join(filepath.Dir(cacheDir()), name))
-	}
+	go func() { // it may take seconds, and what is left undone waits for the next program
+		for _, name := range names[min(len(names), keptExecutables-1):] {
+			_ = os.RemoveAll(filepath.Join(filepath.Dir(cacheDir()), name))
+		}
+	}()
 	return nil
 })
