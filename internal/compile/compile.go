@@ -85,7 +85,7 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 	}
 	var kernel *opt.Kernel
 	err := p.run(func() (err error) {
-		if again := &p.analysis.Plan; !slices.Equal(again.Program, p.Plan.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
+		if again := p.analysis; !slices.Equal(again.Program, p.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
 			return errors.New("its plan differs from the one in the cache")
 		}
 		if kernel, err = p.analysis.Specialize(facts); err == nil {
