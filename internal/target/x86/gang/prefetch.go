@@ -16,13 +16,14 @@ func leads(kernel *ir.Func, p Plan) map[*ir.Value]int {
 		return nil
 	}
 	type element struct{ array, index *ir.Value }
-	first := map[element]*ir.Value{} // of the loads that are a constant apart
+	loads := map[element][]*ir.Value{} // those of one element are a constant apart
 	var visit func(body ir.Region)
 	visit = func(body ir.Region) {
 		for _, v := range body {
 			if v.Op == ir.Load {
-				if p, _ := v.Args[0].Address(); p.Op == ir.Index && p.Object().Op == ir.Arg && first[element{p.Args[0], p.Args[1]}] == nil {
-					first[element{p.Args[0], p.Args[1]}] = v
+				if p, _ := v.Args[0].Address(); p.Op == ir.Index && p.Object().Op == ir.Arg {
+					e := element{p.Args[0], p.Args[1]}
+					loads[e] = append(loads[e], v)
 				}
 			} else if v.Op != ir.Loop || runs {
 				visit(v.Body)
@@ -32,18 +33,24 @@ func leads(kernel *ir.Func, p Plan) map[*ir.Value]int {
 	}
 	visit(kernel.Body)
 
-	lead := map[*ir.Value]int{}
-	for _, v := range first {
-		lead[v] = fromMemory
-	}
 	// A stencil passes over an array several times, and only the foremost passes reach memory.
-	for e, v := range first {
-		if e.index.Op == ir.Sub && first[element{e.array, e.index.Args[0]}] != nil {
-			lead[v] = min(lead[v], fromCache)
-		}
+	overtaken := map[element]bool{}
+	for e := range loads {
 		for _, centre := range e.index.Args {
-			if behind := first[element{e.array, centre}]; e.index.Op == ir.Add && behind != nil {
-				lead[behind] = 0
+			if e.index.Op == ir.Add {
+				overtaken[element{e.array, centre}] = true
+			}
+		}
+	}
+	lead := map[*ir.Value]int{}
+	for e, all := range loads {
+		for _, v := range all {
+			switch {
+			case overtaken[e]:
+			case e.index.Op == ir.Sub && loads[element{e.array, e.index.Args[0]}] != nil:
+				lead[v] = fromCache
+			default:
+				lead[v] = fromMemory
 			}
 		}
 	}

@@ -48,9 +48,15 @@ func (g *gen) load(v *ir.Value) *value {
 	a := g.access(v, v.Type)
 	if a.size < 8 && v.Type == ir.I64 {
 		a.typ = ir.I32
-		return g.convert(ir.ExtendU, ir.I64, g.perform(a))
 	}
-	return g.perform(a)
+	x := g.takePiece(v, a.typ)
+	if x == nil {
+		x = g.perform(a)
+	}
+	if a.typ != v.Type {
+		return g.convert(ir.ExtendU, ir.I64, x)
+	}
+	return x
 }
 
 func (g *gen) store(v *ir.Value) {
@@ -110,9 +116,7 @@ func (g *gen) storeScalar(m asm.Mem, size int, x *value) {
 // stepwise selects an access whose lanes are stride bytes apart, the first at m.
 func (g *gen) stepwise(a access, m asm.Mem, stride int64) *value {
 	general := func() *value { return g.indexed(a, g.stepped(m, stride)) }
-	if a.lead > 0 {
-		g.prefetch(m, stride, a.lead)
-	}
+	g.prefetch(a, m, stride)
 	switch {
 	case stride == int64(a.size):
 		return g.contiguous(a, m, general)

@@ -71,7 +71,9 @@ type gen struct {
 	constants map[string]asm.Reg
 	outputs   map[*ir.Value]bool // the stores to arrays that the kernel never reads
 	leads     map[*ir.Value]int
-	fields    []*ir.Value // strided stores that wait for their neighbours
+	fetched   map[*ir.Value][]int64 // the offsets from a pointer at which runs are prefetched
+	loaded    map[*ir.Value]piece   // the loads that were made ahead, with their records
+	fields    []*ir.Value           // strided stores that wait for their neighbours
 }
 
 // Select translates a scheduled function.
@@ -81,6 +83,7 @@ func Select(scheduled gang.Func, isa ISA) Output {
 		ISA: isa, width: f.GroupSize(), live: f.Live(), used: make([]bool, f.Values), values: make([]*value, f.Values),
 		Output: Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
 		leads:  scheduled.Leads, gangEnd: scheduled.Items,
+		fetched: map[*ir.Value][]int64{}, loaded: map[*ir.Value]piece{},
 		constructs: map[*ir.Value]*construct{}, forms: map[formKey][]asm.Reg{}, constants: map[string]asm.Reg{},
 	}
 	g.lanes = opt.AnalyzeLanes(f, func(v *ir.Value) (opt.Variation, bool) {
@@ -124,6 +127,9 @@ func (g *gen) region(body ir.Region) {
 			}
 			if !v.Op.IsPure() && v.Op != ir.Store && v.Flags&ir.ReadOnly == 0 {
 				g.storeFields()
+			}
+			if v.Op == ir.Load {
+				g.loadRecord(body[i:])
 			}
 			if v.Op.IsConstruct() {
 				g.construct(v, body[i+1:])

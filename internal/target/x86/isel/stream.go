@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/ir"
@@ -90,11 +91,17 @@ func (g *gen) storeOutputMasked(m asm.Mem, x *value) {
 
 // prefetch asks for what a later gang will load. The processor's own prefetchers stop at each page, and
 // lose track of a stencil's several passes over one.
-func (g *gen) prefetch(m asm.Mem, stride int64, lead int) {
-	if abs(stride) > cacheLine || g.cold {
+func (g *gen) prefetch(a access, m asm.Mem, stride int64) {
+	if a.lead == 0 || abs(stride) > cacheLine || g.cold {
 		return
 	}
-	for offset := 0; offset < int(abs(stride))*g.width; offset += cacheLine {
-		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus((lead + offset) * int(stride/abs(stride)))})
+	base, start := a.pointer.Address()
+	span := abs(stride) * int64(g.width)
+	if slices.ContainsFunc(g.fetched[base], func(other int64) bool { return abs(start-other) < span }) {
+		return
+	}
+	g.fetched[base] = append(g.fetched[base], start)
+	for offset := 0; offset < int(span); offset += cacheLine {
+		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus((a.lead + offset) * int(stride/abs(stride)))})
 	}
 }

@@ -96,7 +96,7 @@ func (g *gen) storeStrided(m asm.Mem, stride int, fields []field, output bool) {
 // deferField holds back a strided store, so that those to the other fields of the element can join it.
 func (g *gen) deferField(v *ir.Value) bool {
 	p, size := g.value(v.Args[0]), int64(v.Imm)
-	if v.Op != ir.Store || p.shape != stepping || p.stride == size || size < 4 || size != v.Args[1].Type.Size() ||
+	if v.Op != ir.Store || p.shape != stepping || p.stride == size || max(size, 4) != v.Args[1].Type.Size() ||
 		p.stride%4 != 0 || abs(p.stride) < size || abs(p.stride) > 2*maxStride*8 {
 		return false
 	}
@@ -104,7 +104,7 @@ func (g *gen) deferField(v *ir.Value) bool {
 	for _, other := range g.fields {
 		otherBase, otherOffset := other.Args[0].Address()
 		span := max(offset+size, otherOffset+int64(other.Imm)) - min(offset, otherOffset)
-		if otherBase != base || span > abs(p.stride) || (offset-otherOffset)%4 != 0 {
+		if otherBase != base || span > abs(p.stride) || min(size, 4) != min(int64(other.Imm), 4) || (offset-otherOffset)%min(size, 4) != 0 {
 			g.storeFields()
 			break
 		}
@@ -133,7 +133,10 @@ func (g *gen) storeFields() {
 		}
 		return nil
 	}
-	if abs(stride) > int64(maxStride*bytes) {
+	if size := int(stores[0].Imm); size < 4 {
+		fields = g.inWords(size, fields)
+	}
+	if fields == nil || abs(stride) > int64(maxStride*bytes) {
 		separately()
 		return
 	}

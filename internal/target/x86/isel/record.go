@@ -1,0 +1,166 @@
+package isel
+
+import (
+	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/target/x86/asm"
+)
+
+// A record is the memory from one lane's address to the next lane's. Where each lane loads all of its own,
+// the gang reads a plain run of vectors once, and sorts out the columns.
+
+// piece is a field of a record that has been loaded: some bits of a column.
+type piece struct {
+	column *value
+	shift  int64
+}
+
+// fieldsOf gives the loads, one for each field, of the record that the first of some code begins to load.
+// It gives none unless they all surely run, and would give the same if they ran now.
+func (g *gen) fieldsOf(code ir.Region) []*ir.Value {
+	first := code[0]
+	p, size := g.value(first.Args[0]), int64(first.Imm)
+	if unit := max(size, 4); p.shape != stepping || p.stride <= size || p.stride%unit != 0 || p.stride > maxStride*unit {
+		return nil
+	}
+	base, start := first.Args[0].Address()
+	fields, found, stored := make([]*ir.Value, p.stride/size), 0, false
+	for _, v := range code {
+		switch {
+		case !g.live[v.ID] || v.Op.IsPure():
+		case v.Op == ir.Store:
+			stored = true
+		case v.Op != ir.Load:
+			return nil
+		default:
+			other, offset := v.Args[0].Address()
+			if offset -= start; other != base || v.Imm != first.Imm || offset < 0 || offset >= p.stride || offset%size != 0 ||
+				stored && v.Flags&ir.ReadOnly == 0 || fields[offset/size] != nil {
+				continue
+			}
+			fields[offset/size] = v
+			if found++; found == len(fields) {
+				return fields
+			}
+		}
+	}
+	return nil
+}
+
+// loadRecord loads ahead the record, if any, that the first of some code begins to load.
+func (g *gen) loadRecord(code ir.Region) {
+	if _, loaded := g.loaded[code[0]]; loaded {
+		return
+	}
+	fields := g.fieldsOf(code)
+	if fields == nil {
+		return
+	}
+	g.storeFields()
+	a := g.access(code[0], ir.I32)
+	size, stride, m := a.size, a.size*len(fields), g.address(a.pointer)
+	g.prefetch(a, m, int64(stride))
+	if a.size = max(size, 4); size == 8 {
+		a.typ = ir.I64
+	}
+	columns := make([]*value, stride/a.size)
+	for k := range columns {
+		columns[k] = g.variable(a.typ, varying, 0)
+	}
+	whole := func() *value {
+		vectors := make([]asm.Reg, g.width*stride/g.VectorBytes)
+		for i := range vectors {
+			vectors[i] = g.vec(asm.Inst{Op: asm.VMOVUPS, Mem: m.Plus(i * g.VectorBytes)})
+		}
+		// Working on one part of all columns at a time keeps few vectors alive.
+		for part := range g.count(a.size) {
+			for k, r := range g.deinterleave(a.size, vectors[part*len(columns):][:len(columns)]) {
+				g.move(columns[k].parts[part], r)
+			}
+		}
+		return nil
+	}
+	if a.own {
+		whole()
+	} else {
+		g.ifAllActive(whole, func() *value {
+			for k, column := range columns {
+				g.assign(column, g.indexed(a, g.stepped(m.Plus(k*a.size), int64(stride))))
+			}
+			return nil
+		})
+	}
+	for i, v := range fields {
+		g.loaded[v] = piece{columns[i*size/a.size], int64(i * size % a.size * 8)}
+	}
+}
+
+// deinterleave takes n vectors of records with n fields of that size, and gives a vector for each field.
+func (g *gen) deinterleave(size int, vectors []asm.Reg) []asm.Reg {
+	n := len(vectors)
+	columns := make([]asm.Reg, n)
+	switch {
+	case n == 2 && !g.EVEX:
+		for k, picks := range [2][2]int64{{0x88, 0xDD}, {0x44, 0xEE}}[size/8] {
+			halves := g.vec(asm.Inst{Op: asm.VSHUFPS, A: vectors[0], B: vectors[1], Imm: picks})
+			columns[k] = g.vec(asm.Inst{Op: asm.VPERMQ, B: halves, Imm: 0xD8})
+		}
+	case n == 2 || n%2 != 0:
+		for k := range columns {
+			columns[k] = g.permute(func(i int) word { return g.wordOf(vectors, size, 4*i/size*n+k, i%(size/4)) })
+		}
+	default: // parting the even fields from the odd ones first takes n log n steps rather than n²
+		var halves [2][]asm.Reg
+		for i := 0; i < n; i += 2 {
+			for k, r := range g.deinterleave(size, vectors[i:i+2]) {
+				halves[k] = append(halves[k], r)
+			}
+		}
+		for k, half := range halves {
+			for i, r := range g.deinterleave(size, half) {
+				columns[2*i+k] = r
+			}
+		}
+	}
+	return columns
+}
+
+// takePiece gives a load that was made with its record, or else nil.
+func (g *gen) takePiece(v *ir.Value, t ir.Type) *value {
+	p, loaded := g.loaded[v]
+	if !loaded {
+		return nil
+	}
+	delete(g.loaded, v)
+	x, bits := g.vector(p.column.typ, p.column.parts), 8*int64(v.Imm)
+	if p.shift > 0 {
+		x = g.doInt(ir.ShrU, x, p.shift)
+	}
+	if p.shift+bits < 32 {
+		x = g.doInt(ir.And, x, 1<<bits-1)
+	}
+	return g.vector(t, g.parts(x))
+}
+
+// inWords joins fields of bytes or halves into words. It gives nothing unless they fill each that they touch.
+func (g *gen) inWords(size int, fields []field) (words []field) {
+	at, low := map[int]*value{}, fields[0].offset
+	for _, f := range fields {
+		at[f.offset], low = f.value, min(low, f.offset)
+	}
+	if len(at)*size%4 != 0 {
+		return nil
+	}
+	for k := range len(at) {
+		if at[low+k*size] == nil {
+			return nil
+		}
+	}
+	for offset := low; at[offset] != nil; offset += 4 {
+		joined := at[offset+4-size]
+		for k := 4 - 2*size; k >= 0; k -= size {
+			joined = g.do(ir.Or, g.doInt(ir.Shl, joined, int64(8*size)), g.doInt(ir.And, at[offset+k], 1<<(8*size)-1))
+		}
+		words = append(words, field{offset, joined})
+	}
+	return words
+}
