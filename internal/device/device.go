@@ -21,6 +21,8 @@ type Info struct {
 	// Queued says that work runs in the order in which it was given, after the call that gave it
 	// has returned. On other devices each call finishes its work, and calls run side by side.
 	Queued bool
+	// Vectors says that a few cores each run a subgroup as vectors, and the rest of its group afterwards.
+	Vectors bool
 }
 
 // Memory is a device's memory. Its methods are safe for concurrent use.

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
 	"github.com/gander-gpu/gander/kernel"
@@ -20,7 +21,8 @@ func Select[T any](p *fuse.Plan, out *fuse.Of[T]) (int, error) {
 	}
 	// An item reads the mask of a stretch of neighbours. Wider elements than bytes would crowd the cache.
 	stretch := choose(p.Dense(1) != nil, 32, 16)
-	tiles := ceilDiv(p.Len(0), selectGroup*stretch)
+	inRounds := (*core.Device)(p.Device()).Info().Vectors
+	tiles := ceilDiv(p.Len(0), choose(inRounds, selectRounds*kernel.SubgroupSize, selectGroup*stretch))
 	total, err := newArray[uint64](p.Device())
 	if err != nil {
 		return 0, err
@@ -28,8 +30,13 @@ func Select[T any](p *fuse.Plan, out *fuse.Of[T]) (int, error) {
 	buffer := fuse.NodeOf(total).Buffer
 	defer buffer.Free()
 	zeros, echo := lookback.Borrow(p.Device(), 2+lookback.Words[int](tiles, 1)), buffer.TakeEcho()
-	err = p.Launch(gander.Range(tiles*selectGroup).Group(selectGroup), selectTiles[T], p.Reader(0), p.Reader(1), p.Len(0), zeros, out,
-		total, choose[any](echo != nil, echo, zeros), p.Const(stretch))
+	if echoes := choose[any](echo != nil, echo, zeros); inRounds {
+		err = p.Launch(gander.Range(tiles*kernel.SubgroupSize).Group(kernel.SubgroupSize), selectInRounds[T],
+			p.Reader(0), p.Reader(1), p.Len(0), zeros, out, total, echoes)
+	} else {
+		err = p.Launch(gander.Range(tiles*selectGroup).Group(selectGroup), selectTiles[T],
+			p.Reader(0), p.Reader(1), p.Len(0), zeros, out, total, echoes, p.Const(stretch))
+	}
 	zeros.Return()
 	if buffer.AttachEcho(echo); err != nil {
 		return 0, err

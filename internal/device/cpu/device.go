@@ -66,7 +66,7 @@ func (d *cpu) Alloc(size int64) (device.Address, error) {
 }
 
 func (d *cpu) Info() device.Info {
-	return device.Info{Model: fmt.Sprintf("%s (%s)", processor(), d.target.Name()), Memory: d.Size(), MaxShared: maxShared}
+	return device.Info{Model: fmt.Sprintf("%s (%s)", processor(), d.target.Name()), Memory: d.Size(), MaxShared: maxShared, Vectors: true}
 }
 
 func (d *cpu) Target() target.Target { return d.target }
