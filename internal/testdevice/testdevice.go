@@ -7,11 +7,13 @@ package testdevice
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/core"
 	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // adds its devices
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // adds its devices
 )
@@ -23,7 +25,7 @@ var backends = []*Backend{
 	{Name: "interp:80", onRequest: true},
 	{Name: "interp:120", onRequest: true},
 	{Name: "avx512", optional: true, Huge: true},
-	{Name: "avx2", optional: true, Huge: true},
+	{Name: "avx2", optional: os.Getenv("CI") != "true" || runtime.GOARCH != "amd64", Huge: true},
 	{Name: "cuda", optional: true, Huge: true},
 }
 
@@ -67,6 +69,7 @@ func EachBackend(t *testing.T, test func(t *testing.T, b *Backend)) {
 		t.Run(b.Name, func(t *testing.T) {
 			if b.Dev == nil && b.err == nil {
 				b.Dev, b.err = gander.Open(b.Name)
+				b.Huge = b.Huge && (*core.Device)(b.Dev).Info().Memory >= 20<<30
 			}
 			if b.err != nil && b.optional && len(names) == 0 {
 				t.Skip(b.err)
