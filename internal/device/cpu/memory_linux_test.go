@@ -51,7 +51,7 @@ func load(t *testing.T, dev device.Device, body func(b *ir.Builder)) device.Kern
 func launch(t *testing.T, k device.Kernel, items int, args ...uintptr) {
 	t.Helper()
 	words := append([]uintptr{1, 1, uintptr(items), 0, 0, 0, 0}[:ir.FirstArg/8], args...)
-	must(t, k.Launch(&device.Launch{Extent: [3]int{1, 1, items}, Args: unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))}))
+	must(t, k.Launch(&device.Launch{Extent: [3]int{1, 1, items}, Args: bytesOf(words)}))
 }
 
 // fenced gives memory with a page on either side that any access faults on.

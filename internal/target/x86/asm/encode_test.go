@@ -83,6 +83,7 @@ var signatures = []struct {
 	{"Dv Bq", zmm, VPBROADCASTR[1:]},
 	{"Dv? Bv", zmm, append(of(VPLZCNT, VMOVDQU), VCVTQQ2PD, VCVTTPD2QQ)},
 	{"Dv Av Bh Ib", zmm, []*Op{VINSERTI64X4}},
+	{"Dv? Av", zmm, VPCOMPRESS[:]},
 	{"Dh Av Ib", zmm, []*Op{VEXTRACTI64X4}},
 	{"Mq? Av", zmm, append(of(VMOVDQUSTORE), VPMOVDB, VPMOVDW)},
 	{"Dv! Mv", zmm, []*Op{VPGATHERD[0], VPGATHERQ[1]}},

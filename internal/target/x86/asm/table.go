@@ -178,6 +178,7 @@ var (
 	VPBLENDM      = byW("vpblendmd", "vpblendmq", 0x66_38_64, dstAB, evex)
 	VPBROADCASTR  = byW("vpbroadcastd", "vpbroadcastq", 0x66_38_7C, dstAB, evex|NoMemory)
 	VPLZCNT       = byW("vplzcntd", "vplzcntq", 0x66_38_44, dstAB, evex)
+	VPCOMPRESS    = byW("vpcompressd", "vpcompressq", 0x66_38_8B, aDst, evex)
 	VPERMI2D      = define("vpermi2d", 0x66_38_76, dstAB, evex) // the lanes of A and B that Tied names
 	VINSERTI64X4  = define("vinserti64x4", 0x66_3A_3A, dstAB, evex|w1|imm8|half)
 	VEXTRACTI64X4 = define("vextracti64x4", 0x66_3A_3B, aDst, evex|w1|imm8)

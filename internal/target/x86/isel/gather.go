@@ -94,6 +94,14 @@ func (g *gen) irregular(a access) *value {
 		}
 		return g.indexed(a, addresses{asm.Mem{Base: g.integer(8, 0)}, g.value(a.pointer), 1})
 	}
+	if ok && len(terms) == 1 && g.EVEX && a.stored != nil && a.size >= 4 && terms[0].scale == int64(a.size) {
+		if vote := g.voteRankedBy(terms[0].index); vote != nil {
+			return g.either(g.cmp(ir.Eq, vote, g.uniform(ir.I32, g.exec())), func() *value {
+				g.storeCompressed(base, a.stored)
+				return nil
+			}, general, true)
+		}
+	}
 	if !ok || len(terms) != 1 || !g.mayStep(terms[0].index.def) || abs(terms[0].scale) > int64(maxStride*a.size) || g.cold {
 		return general()
 	}

@@ -156,7 +156,7 @@ func (g *gen) contiguous(a access, m asm.Mem, general func() *value) *value {
 		case a.stored == nil:
 			return g.loadMasked(a.typ, a.size, m)
 		}
-		if a.output && g.width*a.size > cacheLine && a.size >= 4 {
+		if a.output && g.width*a.size >= cacheLine && a.size >= 4 {
 			g.storeOutputMasked(m, a.stored)
 		} else {
 			g.storeMasked(m, a.size, a.stored)

@@ -20,13 +20,14 @@ const (
 const cacheLine = 64
 
 // findOutputs picks the stores that may stream. As they are weakly ordered, there are none in a kernel
-// that orders its accesses for other groups.
+// that orders its accesses for other groups, unless by a locked addition, which waits for them.
 func (g *gen) findOutputs(f *ir.Func) {
 	origins, read := opt.FindOrigins(f), map[*ir.Value]bool{}
 	var stores []*ir.Value
 	for v := range f.Body.All() {
+		locked := v.Op == ir.AtomicAdd && v.Type.IsInt()
 		switch {
-		case v.Op == ir.Fence, ir.AtomicStore <= v.Op && v.Op <= ir.AtomicCAS && v.Flags&ir.Relaxed == 0:
+		case v.Op == ir.Fence, ir.AtomicStore <= v.Op && v.Op <= ir.AtomicCAS && v.Flags&ir.Relaxed == 0 && !locked:
 			return
 		case v.Op == ir.Store:
 			stores = append(stores, v)
@@ -78,6 +79,7 @@ func (g *gen) storeOutputMasked(m asm.Mem, x *value) {
 		missing := g.without(wanted, whole)
 		g.test(missing, missing)
 		g.either(asm.NotEqual, func() *value {
+			g.prefetchBelow(m.Plus(line*cacheLine), size)
 			for i := line * each; i < (line+1)*each; i++ {
 				g.storePart(g.part(m, size, i), size, masks[i], parts[i])
 			}
@@ -87,6 +89,18 @@ func (g *gen) storeOutputMasked(m asm.Mem, x *value) {
 			return nil
 		}, true)
 	}
+}
+
+// prefetchBelow asks for the line that is some rows below a partly written one, as that is likely to be partly
+// written too. Such a store must wait for its line, and all later ones wait behind it.
+func (g *gen) prefetchBelow(m asm.Mem, size int) {
+	const rows = 4
+	if !g.inRows {
+		return
+	}
+	args := g.loadScalar(ir.Ptr, 8, frame(int(unsafe.Offsetof(Frame{}.Args))))
+	columns := g.loadScalar(ir.I64, 8, asm.Mem{Base: args.scalar, Disp: ir.ExtentArg + 2*8})
+	g.emit(asm.Inst{Op: asm.PREFETCH, Mem: g.advance(m, g.doInt(ir.Mul, columns, rows), int64(size))})
 }
 
 // prefetch asks for what a later gang will load. The processor's own prefetchers stop at each page, and
