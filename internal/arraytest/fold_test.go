@@ -104,8 +104,7 @@ func TestFoldLayouts(t *testing.T) {
 	testdevice.EachBackend(t, func(t *testing.T, b *testdevice.Backend) {
 		r := Rand(t)
 		for i, c := range foldLayouts {
-			// Compiling takes most of the time, so the devices that every machine has share the layouts.
-			if k := slices.Index([]string{"go", "interp", "avx512", "avx2"}, b.Name); k >= 0 && (i+k)%3 != 0 {
+			if isAnothersTurn(b, i) {
 				continue
 			}
 			t.Run(fmt.Sprint(c), func(t *testing.T) {
@@ -117,6 +116,38 @@ func TestFoldLayouts(t *testing.T) {
 			})
 		}
 	})
+}
+
+// narrowLayouts have the blocks and tiles that only elements smaller than a word get.
+var narrowLayouts = []struct {
+	shape []int
+	axis  int
+}{
+	{[]int{5501, 3}, 1}, {[]int{1, 3}, 1}, {[]int{171, 100}, 1}, {[]int{9, 50, 21}, 1},
+	{[]int{3, 5001}, 1}, {[]int{2, 9001}, 1}, {[]int{35, 301}, 1}, {[]int{2, 2002, 3}, 1},
+	{[]int{1030, 35}, 0}, {[]int{3, 4401}, 0}, {[]int{2, 37, 515}, 1},
+	{[]int{20001}, 0}, {[]int{9001, 3}, 0}, {[]int{5, 1000}, 1},
+}
+
+func TestNarrowFolds(t *testing.T) {
+	testdevice.EachBackend(t, func(t *testing.T, b *testdevice.Backend) {
+		r := Rand(t)
+		for i, c := range narrowLayouts {
+			if isAnothersTurn(b, i) {
+				continue
+			}
+			t.Run(fmt.Sprint(c), func(t *testing.T) {
+				m := Random(r, c.shape, anyAffine[uint8])
+				checkFolds(t, Upload(b.Dev, m), m, []int{c.axis}, i%2 == 1)
+			})
+		}
+	})
+}
+
+// isAnothersTurn shares layouts among the devices that every machine has, as compiling takes most of the time.
+func isAnothersTurn(b *testdevice.Backend, layout int) bool {
+	k := slices.Index([]string{"go", "interp", "avx512", "avx2"}, b.Name)
+	return k >= 0 && (layout+k)%3 != 0
 }
 
 func someAxes(r *rand.Rand, rank int) []int {

@@ -23,6 +23,7 @@ const (
 )
 
 const (
+	wordBytes   = 4
 	vectorBytes = 16
 	// maxLoads bounds the loads that an item has in flight.
 	maxLoads = 32
@@ -38,6 +39,7 @@ type appetite struct {
 	steps       int // that an item would rather take than share its columns
 	vector      int // the elements that one access can move
 	span        int // the most adjacent columns for an item of a tall tile
+	loose       int // the adjacent columns for an item if no word of them divides the row
 	cells       int // the most columns for each plane of a tall tile
 	shortRow    int // the most vectors in a run of an item that takes all columns
 	fewest      int // rounds, where the columns are long enough
@@ -109,8 +111,11 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 		if s.span = dividing(columns, want.span); rows*want.vector <= want.elements && want.vector <= want.cells {
 			s.span = dividing(columns, want.vector)
 		}
+		if s.span*p.ElemSize() < wordBytes && want.loose > s.span && columns >= kernel.SubgroupSize*want.loose {
+			s.span, s.traits = want.loose, looseSets
+		}
 	}
-	runs, sets := ceilDiv(rows, s.run), columns/s.span
+	runs, sets := ceilDiv(rows, s.run), ceilDiv(columns, s.span)
 	most := min(max(want.elements/s.run/s.span, want.fewest/s.run, 1), maxLoads) // rounds
 
 	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))

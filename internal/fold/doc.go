@@ -4,4 +4,5 @@
 // Both see the expression as planes of columns, and combine each column. One kernel each serves all
 // layouts, because the host shapes its tile, as constants, so that neighbouring items read neighbouring
 // memory. The tile depends on shapes, strides and element sizes alone, and so do the brackets.
+// Only scans of small planes of narrow elements have a second kernel, in which a column is one item's.
 package fold

@@ -112,6 +112,8 @@ func reduceTwice[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], outer, inne
 }
 
 const (
+	// looseSpan is the fewest narrow elements that are read as words wherever they begin.
+	looseSpan = 8
 	// maxSteps bounds the length of a serial sum, for its error's sake.
 	maxSteps = 16
 	// Items take up to fewSteps steps once there are tiles enough to occupy a large device, and more
@@ -131,6 +133,10 @@ func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo
 	// Narrow elements leave few instructions for each, and joining lanes takes many.
 	if want.steps = 1; size < 4 && p.Len(planeBand)*p.Len(rowBand)*p.Len(columnBand) >= enoughTiles*groupSize*want.elements*fewSteps {
 		want.steps, want.adjacent = fewSteps, 2*want.adjacent
+	}
+	// Only the first plane's loose results can be stored as vectors, which matters if the columns are short.
+	if size < wordBytes && (p.Len(planeBand) == 1 || p.Len(rowBand) > maxLoads) {
+		want.loose = min(looseSpan, vector)
 	}
 	s := chooseTile(p, pitch, want)
 	if !rule.Commutes && s.peers() > 1 {

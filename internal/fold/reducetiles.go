@@ -36,7 +36,7 @@ func reduceTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, ste
 		return
 	}
 	results := registers[R](r.span)
-	r.eachSet(func(first, n int) {
+	finish := func(first, n, back int) {
 		for v := first; v < first+n; v++ {
 			if rule.Seeded {
 				own[v] = rule.Op(rule.Init, own[v])
@@ -45,9 +45,18 @@ func reduceTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, ste
 		}
 		for v := first; v < first+n; v++ {
 			plane, column := r.at(v)
-			write(plane, 0, column, results[v])
+			write(plane, 0, column-back, results[v])
 		}
-	})
+	}
+	if overlap := r.column + r.span - of.columns; r.has(looseSets) && overlap > 0 {
+		for v := range r.span {
+			if v >= overlap && r.exists(0) {
+				finish(v, 1, overlap)
+			}
+		}
+	} else {
+		r.eachSet(func(first, n int) { finish(first, n, 0) })
+	}
 	if echoes && r.exists(0) {
 		*(*R)(unsafe.Pointer(&echo[0])) = results[0]
 	}

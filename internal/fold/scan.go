@@ -5,6 +5,7 @@ import (
 
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
+	"github.com/gander-gpu/gander/kernel"
 )
 
 // Scan makes out the running totals of x along a valid axis, each with its own element or without.
@@ -15,11 +16,25 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	}
 	defer p.Close()
 
+	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
+	var kind traits
+	if !inclusive {
+		kind = exclusive
+	}
+	rows, columns := x.Shape[axis], fuse.Count(x.Shape[axis+1:])
+	if b, vectors := chooseBlock(rows, columns, size, totalSize); vectors > 0 {
+		if p.SplitAt(); p.Contiguous(0) {
+			b.traits = kind
+			out.Fail(p.Launch(grid(ceilDiv(x.Len(), vectors*b.vector)), scanBlocks[T, A, R], b.constant(p),
+				x.Len(), vectors, rows, columns, rule, p.Reader(input), p.Writer(output)))
+			return
+		}
+	}
+
 	// Where the input and the output disagree, columns suit both: an item has consecutive rows.
-	isLast, pitch := fuse.Count(x.Shape[axis+1:]) == 1, p.Stride(axis)
+	isLast, pitch := columns == 1, p.Stride(axis)
 	split(p, len(x.Shape), []int{axis}, func(other int) bool { return other > axis || isLast && shorter(p.Stride(other), pitch) })
 
-	size, totalSize := p.ElemSize(), int(unsafe.Sizeof(rule.Init))
 	elements := fitting(heldBytes, max(size, totalSize), heldBytes)
 	want := appetite{
 		elements: elements, steps: 1, vector: min(vectorOf(size), elements), span: min(fitting(4, size, 4), elements),
@@ -30,8 +45,8 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 		want.shortRow = fewColumns
 	}
 	s := chooseTile(p, pitch, want)
-	if !inclusive {
-		s.traits |= exclusive
+	if s.traits |= kind; totalSize < wordBytes {
+		s.suitNarrow()
 	}
 	of, bundles := s.divide(p, 1)
 	words := 1
@@ -42,4 +57,20 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	zeros := lookback.Borrow(p.Device(), words)
 	defer zeros.Return()
 	out.Fail(p.Launch(grid(bundles*of.down), scanTiles[T, A, R], s.constant(p), of, rule, p.Reader(input), p.Writer(output), zeros))
+}
+
+// maxLongRun bounds the elements of a round that is made of several.
+const maxLongRun = 32
+
+// suitNarrow spares instructions where totals are smaller than a word, and so are held in shared memory.
+func (s *tile) suitNarrow() {
+	switch each := s.run * s.span; {
+	case each < vectorBytes && s.rounds >= wordBytes && s.peers() == kernel.SubgroupSize:
+		s.rounds = ceilDiv(s.rounds, wordBytes) * wordBytes // so that a lane's part can be whole words
+		for s.joined = min(s.rounds, maxLongRun/each); s.rounds%s.joined != 0; {
+			s.joined--
+		}
+	case s.run >= wordBytes && s.rounds*s.span <= maxSpan:
+		s.traits |= lateRuns
+	}
 }

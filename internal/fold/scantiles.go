@@ -25,24 +25,31 @@ func scanTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, rule 
 	s := scanner[A]{item: shape().place(t, of, index), t: t, op: rule.Op}
 	s.start = (s.number*s.stretches() + s.stretch) * s.stretchRows()
 
-	if unsafe.Sizeof(rule.Init) < 4 { // a register would take a word for each
-		s.held, s.pitch = kernel.Shared[A](t, groupSize*s.span*s.each())[t.Local()*s.span*s.run:], groupSize
+	if unsafe.Sizeof(rule.Init) < wordBytes { // a register would take a word for each
+		s.shared = kernel.Shared[A](t, groupSize*s.span*s.each())
+		s.holdInShared()
+		if s.has(lateRuns) {
+			s.leading = registers[A](s.rounds * s.span)
+		}
 	} else {
 		s.held, s.pitch = registers[A](s.span*s.each()), 1
 	}
 	s.load(func(plane, row, column int) A { return rule.Lift(read(plane, row, column)) })
 
 	sums, before := registers[A](s.span), registers[A](s.span)
-	if s.start+s.stretchRows() <= of.rows {
-		s.scanStretch(sums, true)
+	if long := s.withLongRuns(); s.start+s.stretchRows() <= of.rows {
+		long.scanStretch(sums, true)
 	} else {
-		s.scanStretch(sums, false)
+		long.scanStretch(sums, false)
 	}
 	for v := range s.span {
 		before[v] = rule.Init
 	}
 	if s.stretches() > 1 || s.has(chained) {
 		s.lookBack(before, sums, zeros[1:])
+	} else if s.joined > 0 {
+		t.Barrier()
+		t.QuitIfPanicked()
 	}
 	s.store(before, func(plane, row, column int, total A) { write(plane, row, column, rule.Finish(total, of.rows)) })
 }
@@ -56,6 +63,30 @@ type scanner[A any] struct {
 
 	held  []A // its elements, and then their running totals within the stretch
 	pitch int // from one of its rounds to the next, in rounds
+
+	shared  []A // what all items hold, if it is narrow
+	leading []A // the total of the stretch before each late run
+}
+
+// holdInShared finds the item's part of shared memory. If the lanes are to scan in order, a stretch lies there by rows.
+//
+//gander:unchecked
+func (s *scanner[A]) holdInShared() {
+	if s.pitch = groupSize; s.joined > 0 {
+		s.pitch = s.peers()
+	}
+	s.held = s.shared[(s.t.Local()/s.pitch*s.pitch*s.rounds+s.t.Local()%s.pitch)*s.run*s.span:]
+}
+
+// withLongRuns gives the item as it scans. Lanes take turns at memory, but each round costs shuffles, so in
+// shared memory they can divide the stretch anew.
+func (s scanner[A]) withLongRuns() scanner[A] {
+	if s.joined == 0 {
+		return s
+	}
+	s.run, s.rounds, s.traits = s.run*s.joined, s.rounds/s.joined, s.traits&^wholeRuns
+	s.holdInShared()
+	return s
 }
 
 func (s tile) stretchRows() int { return s.peers() * s.each() }
@@ -70,13 +101,23 @@ func (s *scanner[A]) element(v, k, j int) *A { return &s.held[(k*s.pitch*s.run+j
 
 //gander:unchecked
 func (s *scanner[A]) load(read func(plane, row, column int) A) {
-	reading(&s.item, s.start+s.stretchRows(), read, func(get reader[A], _ bool) {
-		for k := range s.rounds {
+	reading(&s.item, s.start+s.stretchRows(), read, func(get reader[A], whole bool) {
+		round := func(k int) {
 			for j := range s.run {
 				for v := range s.span {
 					*s.element(v, k, j) = get(v, s.row(k), j)
 				}
 			}
+		}
+		if !whole && s.pitch > 1 && s.run > 1 && !s.has(wholeRuns) {
+			// Here each element takes a load, and a register if the loop is unrolled.
+			for k := 0; k < s.rounds && s.row(k) < s.of.rows; k++ {
+				round(k)
+			}
+			return
+		}
+		for k := range s.rounds {
+			round(k)
 		}
 	})
 	if s.pitch > 1 {
@@ -94,6 +135,12 @@ func (s *scanner[A]) scanStretch(sums []A, whole bool) {
 		for v := range s.span {
 			sums[v] = s.scanRound(func(j int) *A { return &round[j*s.span+v] }, k, sums[v], whole)
 		}
+		if s.has(lateRuns) {
+			for v := range s.span {
+				s.leading[k*s.span+v] = round[v]
+			}
+			continue
+		}
 		for i := range s.run * s.span {
 			*s.element(i%s.span, k, i/s.span) = round[i]
 		}
@@ -101,7 +148,8 @@ func (s *scanner[A]) scanStretch(sums []A, whole bool) {
 }
 
 // scanRound takes the total of a column's rounds before round k, and gives that with round k. In an exclusive
-// scan the stretch's very first running total has no meaning, and past the last row none has.
+// scan the stretch's very first running total has no meaning, and past the last row none has. Late runs get only
+// the total before them.
 //
 //gander:unchecked
 func (s *scanner[A]) scanRound(own func(j int) *A, k int, carry A, whole bool) A {
@@ -129,6 +177,10 @@ func (s *scanner[A]) scanRound(own func(j int) *A, k int, carry A, whole bool) A
 	}
 	previous := before
 	for j := range s.run {
+		if s.has(lateRuns) {
+			*own(j) = before
+			continue
+		}
 		running := *own(j)
 		if j == s.run-1 {
 			running = total
@@ -198,10 +250,20 @@ func (s *scanner[A]) lookBack(before, sums []A, links []uint64) {
 //
 //gander:unchecked
 func (s *scanner[A]) store(before []A, write func(plane, row, column int, total A)) {
+	running := registers[A](s.span) // within a late run
 	put := func(first, n, k, j int) {
 		for v := first; v < first+n; v++ {
 			total := before[v]
-			if !s.has(exclusive) || k > 0 || j > 0 || s.peer > 0 {
+			if s.has(lateRuns) {
+				if j > 0 {
+					total = running[v]
+				} else if k > 0 || s.peer > 0 {
+					total = s.op(total, s.leading[k*s.span+v])
+				}
+				if running[v] = s.op(total, *s.element(v, k, j)); !s.has(exclusive) {
+					total = running[v]
+				}
+			} else if !s.has(exclusive) || k > 0 || j > 0 || s.peer > 0 {
 				total = s.op(total, *s.element(v, k, j))
 			}
 			plane, column := s.at(v)
@@ -209,6 +271,14 @@ func (s *scanner[A]) store(before []A, write func(plane, row, column int, total 
 		}
 	}
 	s.eachSet(func(first, n int) {
+		if s.pitch > 1 && s.start+s.stretchRows() <= s.of.rows { // narrow elements cannot afford a test each
+			for k := range s.rounds {
+				for j := range s.run {
+					put(first, n, k, j)
+				}
+			}
+			return
+		}
 		for k := range s.rounds {
 			if s.hasRow(s.row(k), s.run-1) {
 				for j := range s.run {

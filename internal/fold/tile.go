@@ -18,6 +18,7 @@ const (
 type tile struct {
 	planes, lanes, width int
 	rounds, run          int
+	joined               int // the rounds that a scan makes one, or 0
 	span                 int
 	spread               spread
 	traits
@@ -37,22 +38,24 @@ type traits int
 const (
 	wholeRuns  traits = 1 << iota // a column does not end inside a run
 	allColumns                    // an item has every column of its plane
+	looseSets                     // the span does not divide the columns, so the last set is moved back to overlap the one before
 	inOrder                       // a lane's runs follow each other; otherwise the lanes take turns
+	lateRuns                      // a scan goes through each run as it stores it, and before that only finds its total
 	chained                       // a column has several tiles
 	exclusive                     // a scan leaves each element out of its own total
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
 
-func newTile(planes, lanes, width, rounds, run, span, kind, flags int) tile {
-	return tile{planes, lanes, width, rounds, run, span, spread(kind), traits(flags)}
+func newTile(planes, lanes, width, rounds, run, joined, span, kind, flags int) tile {
+	return tile{planes, lanes, width, rounds, run, joined, span, spread(kind), traits(flags)}
 }
 
 var newTileFunc = core.FuncOf(newTile)
 
 // constant gives s to a kernel's parameter of type func() tile.
 func (s tile) constant(p *fuse.Plan) *core.Composite {
-	return p.Consts(newTileFunc, s.planes, s.lanes, s.width, s.rounds, s.run, s.span, int(s.spread), int(s.traits))
+	return p.Consts(newTileFunc, s.planes, s.lanes, s.width, s.rounds, s.run, s.joined, s.span, int(s.spread), int(s.traits))
 }
 
 // each is the number of rows that an item takes in one step.
@@ -166,6 +169,8 @@ func reading[T any](it *item, end int, read func(plane, row, column int) T, use 
 			}
 			switch {
 			case whole && it.wide(), it.has(allColumns):
+			case it.has(looseSets):
+				column = min(it.column, it.of.columns-it.span) + v
 			case it.spread == adjacent:
 				column = min(it.column/it.span, it.of.columns/it.span-1)*it.span + v
 			default:
