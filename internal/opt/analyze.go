@@ -76,10 +76,12 @@ type place struct {
 // If no device can run it, the error is an *ir.Error.
 func (in *Inliner) Analyze(kernel Flat, argSize int64, abilities Abilities) (*Analysis, error) {
 	f := kernel.Func
+	budget := laneUnrolling
 	if abilities.Threads {
-		if g, ok := unroll(f, threadUnrolling); ok {
-			f = in.after("unroll", g)
-		}
+		budget = threadUnrolling
+	}
+	if g, ok := unroll(f, budget); ok {
+		f = in.after("unroll", g)
 	}
 	if abilities.LookupCost > 0 {
 		f = in.after("tabulate", tabulate(f, abilities.LookupCost))

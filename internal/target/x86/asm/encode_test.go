@@ -44,7 +44,7 @@ var signatures = []struct {
 	{"Dr Ar Br", words, []*Op{ANDN}},
 	{"Dr Br Ar", words, []*Op{BZHI, SHLX, SARX, SHRX}},
 	{"Mq", none, []*Op{JMP, PREFETCH}},
-	{"", none, []*Op{RET, MFENCE, SFENCE, VZEROUP}},
+	{"", none, []*Op{RET, SFENCE, VZEROUP}},
 	{"", words, []*Op{CDQ}},
 
 	{"Dx Br", words, []*Op{VMOVD}},

@@ -48,7 +48,6 @@ var (
 	XADD     = define("xadd", 0x0F_C1, dstAB, sized|lock|Effect)
 	JMP      = define("jmp", 0xFF, digitB, Effect).slash(4)
 	RET      = define("ret", 0xC3, bare, Effect)
-	MFENCE   = define("mfence", 0x0F_AE, bare, Effect).slash(6)
 	SFENCE   = define("sfence", 0x0F_AE, bare, Effect).slash(7)
 	PREFETCH = define("prefetcht0", 0x0F_18, digitB, Effect).slash(1)
 	VZEROUP  = define("vzeroupper", 0x0F_77, bare, vex|Effect)

@@ -14,6 +14,17 @@ type piece struct {
 	shift  int64
 }
 
+// apart reports whether one access is to shared memory and the other to an argument's array.
+func apart(a, b *ir.Value) bool {
+	x, y := a.Args[0].Object().Op, b.Args[0].Object().Op
+	return x == ir.SharedBase && y == ir.Arg || x == ir.Arg && y == ir.SharedBase
+}
+
+// passesFields reports whether v is a load that need not wait for the stores that are held back.
+func (g *gen) passesFields(v *ir.Value) bool {
+	return v.Op == ir.Load && len(g.fields) > 0 && apart(v, g.fields[0])
+}
+
 // fieldsOf gives the loads, one for each field, of the record that the first of some code begins to load.
 // It gives none unless they all surely run, and would give the same if they ran now.
 func (g *gen) fieldsOf(code ir.Region) []*ir.Value {
@@ -28,7 +39,7 @@ func (g *gen) fieldsOf(code ir.Region) []*ir.Value {
 		switch {
 		case !g.live[v.ID] || v.Op.IsPure():
 		case v.Op == ir.Store:
-			stored = true
+			stored = stored || !apart(first, v)
 		case v.Op != ir.Load:
 			return nil
 		default:
@@ -55,7 +66,9 @@ func (g *gen) loadRecord(code ir.Region) {
 	if fields == nil {
 		return
 	}
-	g.storeFields()
+	if !g.passesFields(code[0]) {
+		g.storeFields()
+	}
 	a := g.access(code[0], ir.I32)
 	size, stride, m := a.size, a.size*len(fields), g.address(a.pointer)
 	g.prefetch(a, m, int64(stride))

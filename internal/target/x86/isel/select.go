@@ -126,7 +126,7 @@ func (g *gen) region(body ir.Region) {
 			if !g.live[v.ID] {
 				continue
 			}
-			if !v.Op.IsPure() && v.Op != ir.Store && v.Flags&ir.ReadOnly == 0 {
+			if !v.Op.IsPure() && v.Op != ir.Store && v.Flags&ir.ReadOnly == 0 && !g.passesFields(v) {
 				g.storeFields()
 			}
 			if v.Op == ir.Load {
@@ -179,7 +179,8 @@ func (g *gen) instruction(v *ir.Value) *value {
 	case ir.Shuffle:
 		return g.shuffle(g.value(v.Args[0]), g.value(v.Args[1]))
 	case ir.Fence:
-		g.emit(asm.Inst{Op: asm.MFENCE})
+		// A locked instruction orders as much as MFENCE, without waiting for the prefetches in flight.
+		g.gpr(4, asm.Inst{Op: asm.XADD, Tied: g.integer(4, 0), Mem: buffer(0)})
 	case ir.Barrier:
 		if g.epilogue != nil {
 			g.epilogue()
