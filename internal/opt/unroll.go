@@ -10,7 +10,7 @@ import (
 const (
 	freeUnrolling = 160
 	// laneUnrolling lets the accesses of a short loop become one record, on a target without Threads.
-	laneUnrolling = 320
+	laneUnrolling = 512
 	// usefulUnrolling is for a loop that indexes an array of the item's own, which may then become registers.
 	usefulUnrolling = 12_000
 	// maxRegisterArray is the size in bytes beyond which an array would not fit in them anyway.
