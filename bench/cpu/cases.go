@@ -25,7 +25,8 @@ var benchmarks = []benchmark{
 	{name: "groupsums", make: groupSumsTrial},
 	{name: "histogram", make: histogramTrial},
 	{name: "saxpy", traffic: 3 * large, make: saxpyTrial},
-	{name: "stencil", traffic: 2 * large, make: stencilTrial},
+	{name: "stencil 3-D", traffic: 2 * large, make: stencilTrial},
+	{name: "stencil 2-D", traffic: 2 * 4 * planeHeight * planeWidth, make: planeStencilTrial},
 	{name: "map uint8", traffic: 2 * large, make: func() trial {
 		return mapTrial(large, func(r *rand.Rand) uint8 { return uint8(r.Uint32()) }, func(x uint8) uint8 { return x + x })
 	}},
@@ -209,6 +210,21 @@ func stencilTrial() trial {
 		})
 	}, func(dev *gander.Device, out *array.Array[float64]) func() error {
 		return launcher(dev, gander.Range(side, side, side), stencil, side, array.From(dev, u), out)
+	})
+}
+
+const planeHeight, planeWidth = 5600, 6000
+
+func planeStencilTrial() trial {
+	const height, width = planeHeight, planeWidth
+	u := random(height*width, (*rand.Rand).Float32)
+	return eachElement(len(u), func(i int) float32 {
+		if !inside(height, width, i/width, i%width) {
+			return 0
+		}
+		return smoothed(u, width, i)
+	}, func(dev *gander.Device, out *array.Array[float32]) func() error {
+		return launcher(dev, gander.Range(height, width), planeStencil, array.From(dev, u), out)
 	})
 }
 

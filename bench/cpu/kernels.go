@@ -139,6 +139,17 @@ func stencil(t kernel.Thread, side int, u, next []float64) {
 	}
 }
 
+func smoothed(u []float32, width, i int) float32 { return 0.25 * (u[i-1] + u[i+1] + u[i-width] + u[i+width]) }
+
+func inside(height, width, y, x int) bool { return y > 0 && x > 0 && y < height-1 && x < width-1 }
+
+func planeStencil(t kernel.Thread, u, next []float32) {
+	y, x := t.Index2()
+	if height, width := t.Size2(); inside(height, width, y, x) {
+		next[t.Index()] = smoothed(u, width, t.Index())
+	}
+}
+
 func mapEach[T any](t kernel.Thread, f func(T) T, src, dst []T) { dst[t.Index()] = f(src[t.Index()]) }
 
 func reverse(t kernel.Thread, src, dst []float32) { dst[t.Index()] = src[len(src)-1-t.Index()] }
