@@ -139,7 +139,9 @@ func stencil(t kernel.Thread, side int, u, next []float64) {
 	}
 }
 
-func smoothed(u []float32, width, i int) float32 { return 0.25 * (u[i-1] + u[i+1] + u[i-width] + u[i+width]) }
+func smoothed(u []float32, width, i int) float32 {
+	return 0.25 * (u[i-1] + u[i+1] + u[i-width] + u[i+width])
+}
 
 func inside(height, width, y, x int) bool { return y > 0 && x > 0 && y < height-1 && x < width-1 }
 
