@@ -5,21 +5,22 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/bench/internal/harness"
 	"github.com/gander-gpu/gander/num"
 )
 
 func init() {
-	addOperation("sum", func(in *inputs) trial { return sumOf(in.a().Reshape(-1), 0, aAt) })
-	addOperation("sum, last axis", func(in *inputs) trial { return sumOf(in.a(), 1, aAt) })
-	addOperation("sum, first axis", func(in *inputs) trial { return sumOf(in.a(), 0, aAt) })
+	addOperation("sum", func(in *inputs) harness.Trial { return sumOf(in.a().Reshape(-1), 0, aAt) })
+	addOperation("sum, last axis", func(in *inputs) harness.Trial { return sumOf(in.a(), 1, aAt) })
+	addOperation("sum, first axis", func(in *inputs) harness.Trial { return sumOf(in.a(), 0, aAt) })
 	addOperation("sum of (a-b)^2", sumOfSquaredGaps)
 	addOperation("argmin", argMin)
-	addOperation("running sum, flat", func(in *inputs) trial { return runningSumOf(in.a().Reshape(-1), 0, aAt) })
-	addOperation("running sum, last axis", func(in *inputs) trial { return runningSumOf(in.a(), 1, aAt) })
-	addOperation("running sum, first axis", func(in *inputs) trial { return runningSumOf(in.a(), 0, aAt) })
+	addOperation("running sum, flat", func(in *inputs) harness.Trial { return runningSumOf(in.a().Reshape(-1), 0, aAt) })
+	addOperation("running sum, last axis", func(in *inputs) harness.Trial { return runningSumOf(in.a(), 1, aAt) })
+	addOperation("running sum, first axis", func(in *inputs) harness.Trial { return runningSumOf(in.a(), 0, aAt) })
 
 	addFolds("", aAt)
-	addFolds("1-byte ", func(i int) uint8 { return uint8(scramble(i) >> 56) })
+	addFolds("1-byte ", func(i int) uint8 { return uint8(harness.Scramble(i) >> 56) })
 	addFolds("16-byte ", func(i int) complex128 { return complex(float64(aAt(i)), float64(bAt(i))) })
 	addStatistic("variance", array.Variance[float32], func(int) float64 { return 1.0 / 12 })
 	addStatistic("norm", array.Norm[float32], func(n int) float64 { return math.Sqrt(float64(n) / 3) })
@@ -49,49 +50,49 @@ func addFolds[T num.Number](width string, at func(i int) T) {
 					shape[axis] = rest
 				}
 			}
-			return tabulate(in, at, shape...)
+			return harness.Tabulate(in.Inputs, at, shape...)
 		}
 		written := 0.0
 		if c.rows > 0 {
 			written = 1 / float64(c.rows)
 		}
-		addLayout(width+"sum, "+c.name, 1+written, func(in *inputs) trial { return sumOf(input(in), 1, at) })
-		addLayout(width+"running sum, "+c.name, 2, func(in *inputs) trial { return runningSumOf(input(in), 1, at) })
+		addLayout(width+"sum, "+c.name, 1+written, func(in *inputs) harness.Trial { return sumOf(input(in), 1, at) })
+		addLayout(width+"running sum, "+c.name, 2, func(in *inputs) harness.Trial { return runningSumOf(input(in), 1, at) })
 	}
 }
 
 // addStatistic adds a reduction of uniform numbers, whose result is close to its expected value.
 func addStatistic(name string, f func(array.Expr[float32], ...int) *array.Array[float32], expected func(n int) float64) {
-	addLayout(name, 1, func(in *inputs) trial {
+	addLayout(name, 1, func(in *inputs) harness.Trial {
 		x := in.a()
-		return timed(func() *array.Array[float32] { return f(x) }, agrees(1, 1, func(int) float32 { return float32(expected(x.Len())) }, closeTo))
+		return harness.Timed(func() *array.Array[float32] { return f(x) }, harness.Agrees(1, 1, func(int) float32 { return float32(expected(x.Len())) }, closeTo))
 	})
 }
 
-func sumOf[T num.Number](x *array.Array[T], axis int, at func(i int) T) trial {
+func sumOf[T num.Number](x *array.Array[T], axis int, at func(i int) T) harness.Trial {
 	n, stride := along(x, axis)
-	return timed(func() *array.Array[T] { return array.Sum(x, axis) },
-		agrees(x.Len()/n, 1, func(i int) T { return modelSum(at, i/stride*n*stride+i%stride, n, stride) }, closeTo))
+	return harness.Timed(func() *array.Array[T] { return array.Sum(x, axis) },
+		harness.Agrees(x.Len()/n, 1, func(i int) T { return modelSum(at, i/stride*n*stride+i%stride, n, stride) }, closeTo))
 }
 
-func runningSumOf[T num.Number](x *array.Array[T], axis int, at func(i int) T) trial {
+func runningSumOf[T num.Number](x *array.Array[T], axis int, at func(i int) T) harness.Trial {
 	n, stride := along(x, axis)
-	return timed(func() *array.Array[T] { return array.CumSum(x, axis) },
-		agrees(x.Len(), 1, func(i int) T { return modelSum(at, i-i/stride%n*stride, i/stride%n+1, stride) }, closeTo))
+	return harness.Timed(func() *array.Array[T] { return array.CumSum(x, axis) },
+		harness.Agrees(x.Len(), 1, func(i int) T { return modelSum(at, i-i/stride%n*stride, i/stride%n+1, stride) }, closeTo))
 }
 
-func sumOfSquaredGaps(in *inputs) trial {
+func sumOfSquaredGaps(in *inputs) harness.Trial {
 	a, b := in.a(), in.b()
 	term := func(i int) float32 { return squaredGap(aAt(i), bAt(i)) }
-	return timed(func() *array.Array[float32] { return array.Sum(array.Map2(a, b, squaredGap)) },
-		agrees(1, 1, func(int) float32 { return modelSum(term, 0, a.Len(), 1) }, closeTo))
+	return harness.Timed(func() *array.Array[float32] { return array.Sum(array.Map2(a, b, squaredGap)) },
+		harness.Agrees(1, 1, func(int) float32 { return modelSum(term, 0, a.Len(), 1) }, closeTo))
 }
 
 func squaredGap(a, b float32) float32 { return (a - b) * (a - b) }
 
-func argMin(in *inputs) trial {
+func argMin(in *inputs) harness.Trial {
 	a := in.a()
-	return timed(func() *array.Array[int] { return array.ArgMin(a) }, equals(1, func(int) (best int) {
+	return harness.Timed(func() *array.Array[int] { return array.ArgMin(a) }, harness.Equals(1, func(int) (best int) {
 		for i, least := 1, aAt(0); i < a.Len() && least > 0; i++ {
 			if v := aAt(i); v < least {
 				best, least = i, v

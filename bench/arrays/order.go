@@ -5,36 +5,37 @@ import (
 	"fmt"
 
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/bench/internal/harness"
 )
 
 func init() {
-	addOperation("positions of true", func(in *inputs) trial {
+	addOperation("positions of true", func(in *inputs) harness.Trial {
 		mask := in.mask()
-		return timed(func() *array.Array[int] { return array.FindAll(mask) }, keeps(in.len(), maskAt, func(i int) int { return i }))
+		return harness.Timed(func() *array.Array[int] { return array.FindAll(mask) }, keeps(in.len(), maskAt, func(i int) int { return i }))
 	})
-	addOperation("select by mask", func(in *inputs) trial {
+	addOperation("select by mask", func(in *inputs) harness.Trial {
 		a, mask := in.a(), in.mask()
-		return timed(func() *array.Array[float32] { return array.Select(a, mask) }, keeps(in.len(), maskAt, aAt))
+		return harness.Timed(func() *array.Array[float32] { return array.Select(a, mask) }, keeps(in.len(), maskAt, aAt))
 	})
-	addOperation("select by predicate", func(in *inputs) trial {
+	addOperation("select by predicate", func(in *inputs) harness.Trial {
 		a := in.a()
-		return timed(func() *array.Array[float32] { return array.Filter(a, belowHalf) },
+		return harness.Timed(func() *array.Array[float32] { return array.Filter(a, belowHalf) },
 			keeps(in.len(), func(i int) bool { return belowHalf(aAt(i)) }, aAt))
 	})
-	addOperation("sort, flat", func(in *inputs) trial {
+	addOperation("sort, flat", func(in *inputs) harness.Trial {
 		a := in.a()
-		return timed(func() *array.Array[float32] { return array.Sort(a, array.Flat) }, func(sorted *array.Array[float32]) error {
+		return harness.Timed(func() *array.Array[float32] { return array.Sort(a, array.Flat) }, func(sorted *array.Array[float32]) error {
 			return checkSorted(a, sorted)
 		})
 	})
-	addOperation("histogram, 256 bins", func(in *inputs) trial {
+	addOperation("histogram, 256 bins", func(in *inputs) harness.Trial {
 		a := in.a()
-		return timed(func() *array.Array[int] { return array.Histogram(a, 256, 0, 1) }, func(got *array.Array[int]) error {
+		return harness.Timed(func() *array.Array[int] { return array.Histogram(a, 256, 0, 1) }, func(got *array.Array[int]) error {
 			var want [256]int
 			for i := range in.len() {
 				want[int(aAt(i)*256)]++
 			}
-			return equals(len(want), func(bin int) int { return want[bin] })(got)
+			return harness.Equals(len(want), func(bin int) int { return want[bin] })(got)
 		})
 	})
 }
@@ -50,7 +51,7 @@ func keeps[T comparable](n int, chosen func(i int) bool, value func(i int) T) fu
 				want = append(want, value(i))
 			}
 		}
-		return equals(len(want), func(k int) T { return want[k] })(result.Slice(0, 0, len(want), 1))
+		return harness.Equals(len(want), func(k int) T { return want[k] })(result.Slice(0, 0, len(want), 1))
 	}
 	return func(result *array.Array[T]) error {
 		count := 0
@@ -77,4 +78,6 @@ func checkSorted(a, sorted *array.Array[float32]) error {
 	return errors.Join(err, otherErr)
 }
 
-func hashGap(a, b float32) uint64 { return scramble(int(a*(1<<24))) - scramble(int(b*(1<<24))) }
+func hashGap(a, b float32) uint64 {
+	return harness.Scramble(int(a*(1<<24))) - harness.Scramble(int(b*(1<<24)))
+}

@@ -1,21 +1,18 @@
-"""The peers in Python. The arguments are a peer's name and the names of cases; peers.go has the protocol.
+"""The peers in Python. The arguments are a peer's name and the names of cases.
 
 Each operation takes the inputs and gives a new array. It is checked against NumPy's on a small shape.
 """
 
-import concurrent.futures
 import dataclasses
-import statistics
+import functools
 import sys
-import time
-import traceback
 import types
 from collections.abc import Callable
 
+import harness
 import numpy as np
 
 f32 = np.float32
-PASSES, MIN_CALLS, ENOUGH_SECONDS, LONG_SECONDS = 2, 7, 0.012, 0.2
 
 
 def like_numpy(xp, rng):
@@ -233,49 +230,19 @@ def check(p, name):
     np.testing.assert_allclose(got, want, rtol=1e-3, atol=0.02 if name.endswith("random") else 1e-6, err_msg=name)
 
 
-def median_micros(p, operation, v):
-    times = []
-    p.sync()
-    began = time.perf_counter()
-    while (spent := time.perf_counter() - began) < ENOUGH_SECONDS or len(times) < (MIN_CALLS if spent < LONG_SECONDS else 3):
-        start = time.perf_counter()
-        result = operation(v)
-        p.sync()
-        del result
-        times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1e6
-
-
 def main(peer_name, *names):
     p = {"NumPy": numpy_peer, "Numba": numba_peer, "CuPy": cupy_peer, "PyTorch": torch_peer,
          "compiled": lambda: torch_peer(True)}[peer_name]()
-    cases = [case for case in (name.rsplit(" ", 1) for name in names) if case[0] in p.operations]
-    shapes = {shape: tuple(map(int, shape.split("x"))) for _, shape in cases}
+    cases = {name: case for name in names if (case := name.rsplit(" ", 1))[0] in p.operations}
+    shapes = {shape: tuple(map(int, shape.split("x"))) for _, shape in cases.values()}
     data = {text: inputs(p.uniform(shape), p.uniform(shape)) for text, shape in shapes.items()}
 
-    def warm_up(name):
-        try:
-            check(p, name)
-            for shape in (shape for other, shape in cases if other == name):
-                p.operations[name](data[shape])
-            return name
-        except Exception:  # the other operations are still worth timing
-            traceback.print_exc()
+    def prepare(name):
+        operation, shape = cases[name]
+        check(p, operation)
+        return functools.partial(p.operations[operation], data[shape])
 
-    wanted = list(dict.fromkeys(name for name, _ in cases))
-    if p.compiles_in_threads:
-        with concurrent.futures.ThreadPoolExecutor(8) as pool:
-            good = list(pool.map(warm_up, wanted))
-    else:
-        good = list(map(warm_up, wanted))
-    p.sync()
-    print("ready", flush=True)
-    if not sys.stdin.readline():
-        return
-    for name, shape in cases * PASSES:
-        if name in good:
-            print(f"{name} {shape}={median_micros(p, p.operations[name], data[shape])}", flush=True)
-    sys.exit(None in good)
+    harness.serve(list(cases), prepare, p.sync, threads=8 if p.compiles_in_threads else 1)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-package main
+package harness
 
 import (
 	"cmp"
@@ -7,18 +7,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
 )
 
-// A trial is an operation with its inputs in place.
-type trial struct {
+// A Trial is an operation with its inputs in place.
+type Trial struct {
 	check func() error
 	call  func() interface{ Free() }
 }
 
-// timed is the trial of a call that gives a new array, whose first result must pass check.
-func timed[T any](call func() *array.Array[T], check func(result *array.Array[T]) error) trial {
-	return trial{
+// Timed is the trial of a call that gives a new array, whose first result must pass check.
+func Timed[T any](call func() *array.Array[T], check func(result *array.Array[T]) error) Trial {
+	return Trial{
 		call: func() interface{ Free() } { return call() },
 		check: func() error {
 			result := call()
@@ -31,13 +32,13 @@ func timed[T any](call func() *array.Array[T], check func(result *array.Array[T]
 	}
 }
 
-// equals gives a check that a result has n elements, and that a sample of them are want of their row-major indices.
-func equals[T comparable](n int, want func(i int) T) func(*array.Array[T]) error {
-	return agrees(n, 256, want, func(got, want T) bool { return got == want })
+// Equals gives a check that a result has n elements, and that a sample of them are want of their row-major indices.
+func Equals[T comparable](n int, want func(i int) T) func(*array.Array[T]) error {
+	return Agrees(n, 256, want, func(got, want T) bool { return got == want })
 }
 
-// agrees is equals with its own comparison, on a few runs of the given length, the first and the last among them.
-func agrees[T any](n, run int, want func(i int) T, same func(got, want T) bool) func(*array.Array[T]) error {
+// Agrees is [Equals] with its own comparison, on a few runs of the given length, the first and the last among them.
+func Agrees[T any](n, run int, want func(i int) T, same func(got, want T) bool) func(*array.Array[T]) error {
 	return func(result *array.Array[T]) error {
 		if result.Len() != n {
 			return fmt.Errorf("the result has %d elements, not %d", result.Len(), n)
@@ -63,22 +64,25 @@ func agrees[T any](n, run int, want func(i int) T, same func(got, want T) bool) 
 	}
 }
 
-// A benchmark is one row of a table.
-type benchmark struct {
-	name    string
-	prepare func(in *inputs) trial // nil if Gander lacks the operation
-	in      inputs
-	traffic float64
+// A Case is one row of a table.
+type Case struct {
+	Name    string
+	Prepare func(in *Inputs) Trial
+	Bytes   float64 // that it must read and write, if it is to be set against a copy
+	Flops   float64 // if its rate of arithmetic is to be shown
+}
 
+// A benchmark is a case with its outcome.
+type benchmark struct {
+	Case
 	micros float64 // 0 if it has not been timed
 	err    error
 }
 
-func (b *benchmark) check() {
-	if b.prepare != nil {
-		defer b.in.free()
-		b.err = b.prepare(&b.in).check()
-	}
+func (b *benchmark) check(dev *gander.Device) {
+	in := &Inputs{Device: dev}
+	defer in.free()
+	b.err = b.Prepare(in).check()
 }
 
 // In each pass, calls are timed until there are minCalls and they have taken enoughTime. The peers do the same.
@@ -88,18 +92,19 @@ const (
 	enoughTime = 12 * time.Millisecond
 )
 
-func (b *benchmark) measure() {
-	if b.prepare == nil || b.err != nil {
+func (b *benchmark) measure(dev *gander.Device) {
+	if b.err != nil {
 		return
 	}
-	defer b.in.free()
-	t := b.prepare(&b.in)
+	in := &Inputs{Device: dev}
+	defer in.free()
+	t := b.Prepare(in)
 	var times []time.Duration
-	b.err = b.in.dev.Sync()
+	b.err = dev.Sync()
 	for began := time.Now(); b.err == nil && (len(times) < minCalls || time.Since(began) < enoughTime); {
 		start := time.Now()
 		result := t.call()
-		b.err = b.in.dev.Sync()
+		b.err = dev.Sync()
 		result.Free()
 		times = append(times, time.Since(start))
 	}

@@ -1,0 +1,7 @@
+// Package harness times Gander's libraries beside their peers. A benchmark's main function gives [Main]
+// its cases and peers.
+//
+// A time is the median wall time of one call, with the allocation of its result and a synchronise, in
+// the quieter of two passes over all cases. Every result is checked first, while the peers load and
+// compile; then each is timed alone.
+package harness
