@@ -63,8 +63,8 @@ func (p *printer) region(body Region, depth int) {
 			continue // falling off the end needs no words
 		}
 		text := indent + p.instruction(v)
-		if v.Pos != nil && (v.Pos.File != p.file || v.Pos.Line != p.line) {
-			p.file, p.line = v.Pos.File, v.Pos.Line
+		if pos := v.Source(); pos != nil && (pos.File != p.file || pos.Line != p.line) {
+			p.file, p.line = pos.File, pos.Line
 			text = fmt.Sprintf("%-56s // %s:%d", text, p.file, p.line)
 		}
 		p.out.WriteString(text + "\n")

@@ -27,11 +27,15 @@ func NewRewriter(b *Builder, f *Func) *Rewriter {
 func Rewriting(f *Func) *Rewriter {
 	r := NewRewriter(NewBuilder(f.Name, f.Group), f)
 	r.fn.Results = f.Results
+	r.Declare(f.Pos)
 	for _, p := range f.Params {
 		r.Set(p, r.Param(p.Type))
 	}
 	return r
 }
+
+// Declare says where the function is declared, and gives that position to the instructions that follow.
+func (b *Builder) Declare(pos *Pos) { b.fn.Pos, b.Pos = pos, pos }
 
 // Rewrite copies f, with replace, which may be nil, as the Rewriter's Replace.
 func Rewrite(f *Func, replace func(r *Rewriter, v *Value) bool) *Func {
@@ -90,15 +94,27 @@ func (r *Rewriter) Region(body Region) {
 		if !r.live[v.ID] {
 			continue
 		}
-		if r.Pos = v.Pos; v.Pos == nil {
-			r.Pos = r.Caller
-		} else if r.Caller != nil && v.Op.isReported() {
-			r.Pos = v.Pos.within(r.Caller)
+		if r.Pos = v.Pos; r.Caller != nil {
+			r.Pos = inlinedPos(v, r.Caller)
 		}
 		if r.Replace == nil || !r.Replace(v) {
 			r.Copy(v)
 		}
 	}
+}
+
+// inlinedPos gives the position of v's copy in the place of a call. A call path costs an allocation, so
+// an instruction that no message can point at keeps only what [Value.Source] needs.
+func inlinedPos(v *Value, call *Pos) *Pos {
+	switch {
+	case v.Pos == nil:
+		return call
+	case v.Op.isReported():
+		return v.Pos.within(call)
+	case v.Source().Library && !call.User().Library:
+		return call.User()
+	}
+	return v.Pos
 }
 
 // isReported tells the instructions at which a message may point.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"path"
 )
 
 // Type is the type of a value. Integers have no sign: operations do. Go's 8- and 16-bit integers
@@ -152,6 +153,7 @@ func (r Region) Size() int {
 // Func is a function, which ends in Return, or a kernel, which has no parameters and ends in Exit.
 type Func struct {
 	Name    string
+	Pos     *Pos // of a kernel's declaration, which is also that of the code that passes add around it; may be nil
 	Params  []*Value
 	Results []Type
 	Body    Region
@@ -234,7 +236,8 @@ func (v *Value) Sources() iter.Seq[*Value] {
 
 // Pos is a place in Go source.
 type Pos struct {
-	File         string
+	Dir          string // of File's package, as the binary's own line table spells it; empty if unknown
+	File         string // a base name
 	Line, Column int
 	Func         string
 	InLoop       bool // within Func
@@ -251,4 +254,16 @@ func (p *Pos) User() *Pos {
 		p = p.Caller
 	}
 	return p
+}
+
+// Path is the name by which a profiler or a debugger finds the file.
+func (p *Pos) Path() string { return path.Join(p.Dir, p.File) }
+
+// Source is the place that dumps and line tables give for an instruction: the user's own line where
+// one led to it, so that the work of num.Exp shows at its call. It may be nil.
+func (v *Value) Source() *Pos {
+	if v.Pos != nil && !v.Pos.User().Library {
+		return v.Pos.User()
+	}
+	return v.Pos
 }

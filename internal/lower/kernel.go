@@ -18,6 +18,7 @@ func (l *Lowerer) Kernel(kernel source.Ref, funcs []source.Ref, group [3]int, co
 	f := &function{Builder: ir.NewBuilder(name, group), l: l, name: name, src: src}
 	if src != nil {
 		f.at(src.Lit.Pos())
+		f.Declare(f.Pos)
 	}
 	f.guarded(func() {
 		code := f.reference(kernel)

@@ -128,6 +128,7 @@ func (f *function) rangeCount(s *ast.RangeStmt, name types.Object, t types.Type,
 		}
 		f.setIteration(s, values...)
 		f.loopBody(s.Body, name, done)
+		f.at(s.For)
 		i.Value = f.OpInt(ir.Add, i.Value, 1)
 	})
 }

@@ -141,7 +141,7 @@ func (f *function) at(pos token.Pos) {
 	f.lastPos = pos
 	repeated := slices.ContainsFunc(f.repeated, func(r [2]token.Pos) bool { return r[0] <= pos && pos < r[1] })
 	f.Pos = &ir.Pos{
-		File: p.Filename, Line: p.Line, Column: p.Column, Func: f.name,
+		Dir: f.src.Dir(), File: p.Filename, Line: p.Line, Column: p.Column, Func: f.name,
 		Unchecked: f.src.Unchecked, InLoop: f.loops > 0 || repeated, Library: isLibrary(f.src.Pkg, p.Filename),
 	}
 }

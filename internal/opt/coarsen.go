@@ -60,6 +60,7 @@ func (s *variant) coarsen(f, reported *ir.Func) *ir.Func {
 	s.ItemsPerThread = n
 
 	b := ir.NewBuilder(f.Name, f.Group)
+	b.Declare(f.Pos)
 	t, width := s.coordinateType(), int64(f.Group[2])
 	small := func(op ir.Op, x *ir.Value, c int64) *ir.Value { return b.Flagged(op, smallIf(t), x, b.Int(t, c)) }
 	first, step := small(ir.Mul, b.Pure(ir.Item, t, 0, 2), int64(n)), int64(1)

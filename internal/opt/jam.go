@@ -193,6 +193,7 @@ func (j *jammed) together(r *ir.Rewriter, params []*ir.Var, rest *ir.Value) {
 				fails = r.Op(ir.Or, fails, round.Map(v.Args[0]))
 			}
 		}
+		r.Pos = v.Pos
 		r.BreakIf(fails, rest)
 	}
 	for _, round := range rounds {

@@ -48,7 +48,6 @@ func smallIf(t ir.Type) ir.Flags {
 // memory and stopping the threads that lie past the range.
 func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 	r := ir.Rewriting(f)
-	r.Pos = s.f.Body.Last().Pos
 	t := s.coordinateType()
 	if s.holds(tallGrid, nil) {
 		s.Folding = foldedRows

@@ -3,6 +3,7 @@ package ptx_test
 import (
 	"embed"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gander-gpu/gander"
@@ -115,10 +116,11 @@ func TestCodeIsLean(t *testing.T) {
 		if err := gander.Launch(dev, c.grid, c.kernel, c.args...); err != nil {
 			t.Fatal(err)
 		}
-		if !regexp.MustCompile(c.has).Match(recorded) {
+		code, _, _ := strings.Cut(string(recorded), "\n.file")
+		if !regexp.MustCompile(c.has).MatchString(code) {
 			t.Errorf("%s: the code has nothing like %s", c.name, c.has)
 		}
-		if found := regexp.MustCompile(c.lacks).Find(recorded); found != nil {
+		if found := regexp.MustCompile(c.lacks).FindString(code); found != "" {
 			t.Errorf("%s: the code has %s", c.name, found)
 		}
 	}

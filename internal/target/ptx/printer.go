@@ -29,6 +29,7 @@ type printer struct {
 	names        []string // of registers, by ID
 	registers    [len(classes)]int
 	text, locals bytes.Buffer
+	lines        lineTable
 }
 
 func newPrinter(t Target, f *ir.Func) *printer {
@@ -43,6 +44,7 @@ func newPrinter(t Target, f *ir.Func) *printer {
 
 // emit prints an instruction.
 func (p *printer) emit(op string, operands ...string) {
+	p.lines.mark(&p.text)
 	p.text.WriteString("\t" + op)
 	separator := " "
 	for _, x := range operands {
@@ -127,6 +129,7 @@ func (p *printer) place(label string) { p.text.WriteString(label + ":\n") }
 // region prints a region; next, if set, is the construct whose end follows it at once.
 func (p *printer) region(body ir.Region, next *ir.Value) {
 	for _, v := range body {
+		p.lines.at(v)
 		switch v.Op {
 		case ir.Block:
 			p.region(v.Body, v)
@@ -185,6 +188,7 @@ func (p *printer) loop(v *ir.Value) {
 	if test < 0 || test > maxHeader || !body[test].IsGuard() || len(body[test].Body) > 1 {
 		p.place(label("LOOP", v))
 		p.region(body, nil)
+		p.lines.at(v)
 		p.assign(v.Params, end.Args)
 		p.emit("bra", label("LOOP", v))
 		return
@@ -194,6 +198,7 @@ func (p *printer) loop(v *ir.Value) {
 	p.region(body[test+1:], nil)
 	p.assign(v.Params, end.Args)
 	p.region(body[:test], nil)
+	p.lines.at(body[test])
 	p.emit("@!"+p.name(body[test].Args[0])+" bra", label("LOOP", v))
 	p.region(body[test].Body, v)
 }

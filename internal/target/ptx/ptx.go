@@ -81,6 +81,7 @@ func (t Target) Emit(kernel *ir.Func) ([]byte, error) {
 	out.Write(p.locals.Bytes())
 	out.Write(p.text.Bytes())
 	out.WriteString("}\n")
+	p.lines.writeFiles(&out)
 	return out.Bytes(), nil
 }
 
