@@ -1,0 +1,93 @@
+package linalg
+
+import (
+	"fmt"
+
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/fuse"
+	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
+)
+
+// Field holds the types in which systems are solved.
+type Field interface {
+	~float32 | ~float64 | ~complex64 | ~complex128
+}
+
+// SolveTridiagonal gives the x for which, with i running along the axis,
+//
+//	lower[i]·x[i-1] + diagonal[i]·x[i] + upper[i]·x[i+1] = rhs[i]
+//
+// The four operands are broadcast to one shape, so a coefficient may be an [array.Scalar], and each
+// position on the other axes is a system of its own. The first of lower and the last of upper are not read.
+//
+// It eliminates without exchanging rows (the Thomas algorithm), which is stable for matrices that are
+// diagonally dominant or positive definite. A zero pivot is an error, which comes from reading the result.
+// Each system is one work item, so a GPU needs thousands of them. Scratch memory is twice the result.
+func SolveTridiagonal[T Field](lower, diagonal, upper, rhs array.Expr[T], axis int) *array.Array[T] {
+	operands := []*fuse.Node{fuse.NodeOf(lower), fuse.NodeOf(diagonal), fuse.NodeOf(upper), fuse.NodeOf(rhs)}
+	dev, err := fuse.DeviceOf(operands...)
+	if err != nil {
+		return failed[T](err)
+	}
+	var shape []int
+	for _, n := range operands {
+		if shape, err = fuse.BroadcastShapes(shape, n.Shape); err != nil {
+			return failed[T](fmt.Errorf("gander: the diagonals and right-hand side of a tridiagonal system have the shapes %v, %v, %v and %v, which do not broadcast; each needs one element for each unknown",
+				operands[0].Shape, operands[1].Shape, operands[2].Shape, operands[3].Shape))
+		}
+	}
+	if axis, err = fuse.Axis(axis, len(shape)); err != nil {
+		return failed[T](err)
+	}
+	x := empty[T](dev, shape...)
+	if x.Len() == 0 {
+		return x
+	}
+	p := fuse.NewPlan(shape, append(operands, fuse.NodeOf(x))...)
+	defer p.Close()
+	others := make([]int, 0, len(shape))
+	for other := range shape {
+		if other != axis {
+			others = append(others, other)
+		}
+	}
+	p.Split(others, []int{axis})
+	rows := empty[T](dev, 2, p.Len(1), p.Len(0))
+	defer rows.Free()
+	if err := fuse.NodeOf(rows).Err; err != nil {
+		return failing(x, err)
+	}
+	return failing(x, p.Launch(gander.Range(p.Len(0)).Group(systemsInGroup), solveTridiagonal[T],
+		p.Len(1), p.Reader(0), p.Reader(1), p.Reader(2), p.Reader(3), rows, p.Writer(4)))
+}
+
+// systemsInGroup is small, so that few systems spread over many of a GPU's processors.
+const systemsInGroup = 64
+
+// solveTridiagonal turns each row into x[i] + above·x[i+1] = right, and then goes back through the rows.
+// It keeps them with the systems side by side, whatever the operands' layout.
+//
+//gander:unchecked
+func solveTridiagonal[T Field](t kernel.Thread, n int, lower, diagonal, upper, rhs func(system, i int) T, rows []T, store func(system, i int, x T)) {
+	system, systems := t.Index(), t.Size()
+	pivot, right := diagonal(system, 0), rhs(system, 0)
+	singular := pivot == 0
+	for i := 1; i < n; i++ {
+		above, below := num.Div(upper(system, i-1), pivot), lower(system, i)
+		right = num.Div(right, pivot)
+		rows[2*(i-1)*systems+system], rows[(2*i-1)*systems+system] = above, right
+		pivot, right = diagonal(system, i)-num.Mul(below, above), rhs(system, i)-num.Mul(below, right)
+		singular = singular || pivot == 0
+	}
+	if singular {
+		panic("linalg.SolveTridiagonal: a pivot is zero: the system is singular, or needs its rows exchanged")
+	}
+	x := num.Div(right, pivot)
+	store(system, n-1, x)
+	for i := n - 2; i >= 0; i-- {
+		x = rows[(2*i+1)*systems+system] - num.Mul(rows[2*i*systems+system], x)
+		store(system, i, x)
+	}
+}
