@@ -43,6 +43,10 @@ const (
 	SiteBits     = 16
 )
 
+// ExchangeMemory is the Imm of a SharedBase that is not the launch's shared memory, but a block of
+// Func.Exchange bytes that the kernel declares itself: 8-aligned and uninitialised.
+const ExchangeMemory = 1
+
 // SubgroupSize is the number of lanes in a subgroup, on every device.
 const SubgroupSize = 32
 

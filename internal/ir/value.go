@@ -162,6 +162,10 @@ type Func struct {
 	ArgSize int64  // the bytes of a finished kernel's block of arguments
 	// WholeGroups says of a finished kernel that the range of each of its launches ends where a group does.
 	WholeGroups bool
+	// Exchange is the bytes of its ExchangeMemory, and AwaitsGroups says that it may wait for another
+	// group. Both are set only for a target with strict barriers.
+	Exchange     int64
+	AwaitsGroups bool
 
 	live []bool
 }

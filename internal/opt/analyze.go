@@ -77,7 +77,7 @@ type place struct {
 func (in *Inliner) Analyze(kernel Flat, argSize int64, abilities Abilities) (*Analysis, error) {
 	f := kernel.Func
 	budget := laneUnrolling
-	if abilities.Threads {
+	if abilities.wide() {
 		budget = threadUnrolling
 	}
 	if g, ok := unroll(f, budget); ok {

@@ -63,6 +63,8 @@ func (s *variant) expansion(r *ir.Rewriter, v *ir.Value, origins *Origins) (*ir.
 		lowest := r.Int(v.Type, -1<<(v.Type.Bits()-1))
 		inRange := r.Op(ir.FLt, r.Flagged(ir.FAbs, ir.Fast, x), r.Float(x.Type, -float64(lowest.Int())))
 		return r.Op(ir.Select, inRange, r.Pure(ir.ToInt, v.Type, ir.Fast, 0, x), lowest), true
+	case ir.FDiv, ir.Sqrt:
+		return throughFloat64(r.Builder, v.Op, args), true
 	case ir.ToFloatU:
 		if x.Type == ir.I32 {
 			return r.Convert(ir.ToFloat, v.Type, r.Convert(ir.ExtendU, ir.I64, x)), true
@@ -72,6 +74,20 @@ func (s *variant) expansion(r *ir.Rewriter, v *ir.Value, origins *Origins) (*ir.
 		return r.Op(ir.Select, r.OpInt(ir.Lt, x, 0), r.Op(ir.FAdd, half, half), r.Convert(ir.ToFloat, v.Type, x)), true
 	}
 	return s.in.callIntrinsic(r.Builder, intrinsicNames[v.Form()], args...), true
+}
+
+// throughFloat64 divides, or takes the root of, float32 numbers. With more than twice the digits,
+// rounding twice does no harm (Figueroa, "When is double rounding innocuous?", 1995). Compilers know
+// that too, so the operands are scaled, exactly, to keep them from going back to float32.
+func throughFloat64(b *ir.Builder, op ir.Op, args []*ir.Value) *ir.Value {
+	for i, x := range args {
+		args[i] = b.Op(ir.FMul, b.Convert(ir.FConvert, ir.F64, x), b.Float(ir.F64, 0x1p400))
+	}
+	x := b.Op(op, args...)
+	if op == ir.Sqrt {
+		x = b.Op(ir.FMul, x, b.Float(ir.F64, 0x1p-200))
+	}
+	return b.Convert(ir.FConvert, ir.F32, x)
 }
 
 // divideByConstant multiplies by a reciprocal, after Granlund and Montgomery, "Division by Invariant

@@ -138,11 +138,6 @@ func (p *prover) launchClaims() {
 	if !p.abilities.Threads {
 		return
 	}
-	for v := range p.ranges.f.Body.All() {
-		if v.Op == ir.Arg && v.Type == ir.Ptr && p.live[v.ID] {
-			p.claim(aligned, v, clear(int64(ir.Unaligned(int64(v.Imm)))))
-		}
-	}
 	var small, counted []interval.Ref
 	items := p.Int(1)
 	for axis, size := range p.ranges.f.Group {
@@ -155,6 +150,14 @@ func (p *prover) launchClaims() {
 	p.claim(smallGrid, nil, p.All(counted...))
 	onePlane, fewRows := p.Op(interval.Lt, p.extent(0), p.Int(2)), p.Op(interval.Lt, p.extent(1), p.Int(ir.SmallLimit/2))
 	p.claim(tallGrid, nil, p.All(onePlane, fewRows, p.Not(counted[1]), counted[2]))
+	if !p.abilities.wide() {
+		return
+	}
+	for v := range p.ranges.f.Body.All() {
+		if v.Op == ir.Arg && v.Type == ir.Ptr && p.live[v.ID] {
+			p.claim(aligned, v, clear(int64(ir.Unaligned(int64(v.Imm)))))
+		}
+	}
 	coarsens := mayCoarsen(p.ranges.f)
 	if coarsens {
 		p.claim(largeRange, nil, p.All(p.atLeast(items, p.abilities.BusyItems), p.atLeast(p.extent(2), 4*int64(p.ranges.f.Group[2]))))

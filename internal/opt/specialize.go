@@ -47,7 +47,7 @@ func (s *variant) holds(kind claimKind, v *ir.Value) bool {
 func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 	s, in := &variant{Analysis: a, true: facts, Facilities: Facilities{ItemsPerThread: 1}}, a.in
 	f := in.after("specialize", expandQuits(hoist(s.applyFacts())))
-	if a.abilities.Threads {
+	if a.abilities.wide() {
 		f = in.after("jam", jamLoops(f))
 	}
 	f = in.after("subgroups", s.convergeSubgroups(f))
@@ -63,10 +63,14 @@ func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 		reported = in.after("threads", s.mapToThreads(reported))
 	}
 	f = in.after("expand", s.expand(reported))
-	if a.abilities.Threads {
+	if a.abilities.wide() {
 		f = in.after("vectors", joinAccesses(f, s.holds(unaliased, nil)))
 	}
 	f = ir.Rewrite(hoist(f), nil)
+	if a.abilities.StrictBarriers {
+		f = s.meetStrictly(f)
+		f.AwaitsGroups = a.awaitsGroups()
+	}
 	f.ArgSize, f.WholeGroups = a.argSize+8*int64(len(a.Derived)), s.holds(wholeGroups, nil)
 	return &Kernel{Func: in.after("final", f), Facilities: s.Facilities}, nil
 }

@@ -34,7 +34,8 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 	// Items that have gone another way may wait there, so one doubtful place puts all in doubt.
 	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
 	scattered := f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
-	doubtful := s.abilities.Threads && f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
+	mayHang := s.abilities.Threads && !s.abilities.StrictBarriers
+	doubtful := mayHang && f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
 	r := ir.Rewriting(f)
 	var live *ir.Value
 	if s.holds(wholeGroups, nil) && f.GroupSize()%ir.SubgroupSize == 0 {

@@ -57,6 +57,8 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 	groups := s.groupCoordinates(r.Builder, t)
 	var locals, items [3]*ir.Value
 	thread := r.Pure(ir.LocalIndex, ir.I32, 0, 0)
+	// A compiler that makes vectors of a row's threads must see that they are a row.
+	shaped := s.abilities.Vectorizes && !s.Cooperative && f.Group[2] < f.GroupSize()
 	rest, outer := thread, f.GroupSize()
 	for axis := 2; axis >= 0; axis-- {
 		size := int64(f.Group[axis])
@@ -66,7 +68,16 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 		if rest = r.OpInt(ir.DivU, rest, size); outer == 1 {
 			rest = r.Int(ir.I32, 0)
 		}
+		if shaped {
+			locals[axis] = r.Pure(ir.LocalID, ir.I32, 0, uint64(axis))
+		}
 		items[axis] = r.Flagged(ir.Add, smallIf(t), r.Flagged(ir.Mul, smallIf(t), groups[axis], r.Int(t, size)), r.Resize(t, locals[axis]))
+	}
+	if shaped {
+		thread = locals[0]
+		for axis := 1; axis < 3; axis++ {
+			thread = r.Flagged(ir.Add, ir.Small, r.Flagged(ir.Mul, ir.Small, thread, r.Int(ir.I32, int64(f.Group[axis]))), locals[axis])
+		}
 	}
 
 	if f.Uses(ir.SharedBase) && s.zeroed != (place{derived: -1}) {
