@@ -53,6 +53,7 @@ func storeCell[T any](memory []byte, base, i int, v T) { *cell[T](memory, base, 
 
 // element is what code without type parameters needs to know of an element type.
 type element struct {
+	typ                              reflect.Type
 	size                             int
 	err                              error // why a device cannot hold it
 	load, store, loadCell, storeCell core.Func
@@ -65,6 +66,7 @@ func elementOf[T any]() *element {
 	e, ok := elements.Load(t)
 	if !ok {
 		e, _ = elements.LoadOrStore(t, &element{
+			typ:       t,
 			size:      int(t.Size()),
 			err:       core.CheckElement[T](),
 			load:      core.FuncOf(load[T]),
@@ -75,3 +77,6 @@ func elementOf[T any]() *element {
 	}
 	return e.(*element)
 }
+
+// Type is the type of the elements of a node that has not failed.
+func (n *Node) Type() reflect.Type { return n.elem.typ }
