@@ -11,6 +11,17 @@ func Exp32(x float32) float32 {
 	return scale32(expReduced32(r), n)
 }
 
+// Decay32 returns 2^64·e^x for x ≤ 0. The factor keeps it from underflowing, which makes it cheaper than
+// [Exp32]. Below -104 it stays at a number that is lost when the factor is taken out.
+func Decay32(x float32) float32 {
+	x = fromBits32(min(bits32(x), bits32(-104)))
+	const shifter = shifter32 + 64
+	shifted := fma32(x, log2E, shifter)
+	k := shifted - shifter
+	r := fma32(k, -ln2Lo32, fma32(k, -ln2Hi32, x))
+	return fromBits32(bits32(expReduced32(r)) + bits32(shifted)<<23)
+}
+
 // Exp2_32 returns 2^x.
 func Exp2_32(x float32) float32 {
 	x = min(max(x, -151), 129)

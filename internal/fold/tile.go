@@ -36,13 +36,15 @@ const (
 type traits int
 
 const (
-	wholeRuns  traits = 1 << iota // a column does not end inside a run
-	allColumns                    // an item has every column of its plane
-	looseSets                     // the span does not divide the columns, so the last set is moved back to overlap the one before
-	inOrder                       // a lane's runs follow each other; otherwise the lanes take turns
-	lateRuns                      // a scan goes through each run as it stores it, and before that only finds its total
-	chained                       // a column has several tiles
-	exclusive                     // a scan leaves each element out of its own total
+	wholeRuns   traits = 1 << iota // a column does not end inside a run
+	allColumns                     // an item has every column of its plane
+	looseSets                      // the span does not divide the columns, so the last set is moved back to overlap the one before
+	inOrder                        // a lane's runs follow each other; otherwise the lanes take turns
+	lateRuns                       // a scan goes through each run as it stores it, and before that only finds its total
+	chained                        // a column has several tiles
+	exclusive                      // a scan leaves each element out of its own total
+	wholeRounds                    // the lanes' runs are exactly a column
+	oneColumn                      // a plane has no more
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }

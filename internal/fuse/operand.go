@@ -33,3 +33,9 @@ func (p *Plan) Updater(operand int, update core.Func) *core.Composite {
 	}
 	return c
 }
+
+// Discard gives a function without a result that does nothing, for a [Plan.Writer] that is not wanted.
+func (p *Plan) Discard() *core.Composite { return p.newComposite() }
+
+// SplitAs gives p the bands of another plan of the same shape.
+func (p *Plan) SplitAs(other *Plan) { p.Split(other.bands...) }
