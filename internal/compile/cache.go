@@ -38,7 +38,7 @@ var cacheDir = sync.OnceValue(func() string {
 	}
 	path, _ := os.Executable()
 	file, err := os.Stat(path)
-	if root == "off" || dumpDir != "" || err != nil {
+	if root == "off" || dumps != nil || err != nil {
 		return ""
 	}
 	// The file's size and time stand for the compiler inside it. The rest guards against builds that fix the time.

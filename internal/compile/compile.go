@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gander-gpu/gander/internal/dump"
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/lower"
 	"github.com/gander-gpu/gander/internal/opt"
@@ -39,6 +40,9 @@ type Request struct {
 type Program struct {
 	Summary
 	request  Request
+	compiler *compiler
+	find     func(*source.Program) (kernel source.Ref, funcs []source.Ref, err error)
+	dump     *dump.Kernel
 	key      string        // in the cache on disk, or empty
 	analysis *opt.Analysis // nil while the cache has served all
 }
@@ -56,25 +60,40 @@ type Code struct {
 }
 
 // compiler is the state that all kernels share: source that has been checked, and functions that have been lowered.
-var compiler struct {
+type compiler struct {
 	sync.Mutex
+	open  func() (*source.Program, *lower.Lowerer)
+	dumps *dump.Folder // may be nil
+
 	prog    *source.Program
 	lowerer *lower.Lowerer
 	inliner *opt.Inliner
 }
 
+// running compiles the functions of this binary.
+var running = &compiler{dumps: dumps, open: func() (*source.Program, *lower.Lowerer) {
+	prog := source.New(registry.All)
+	return prog, lower.New(prog)
+}}
+
 // New checks a kernel and plans its launches.
 func New(r Request) (*Program, error) {
-	p := &Program{request: r, key: cacheKey(r)}
+	p := &Program{request: r, compiler: running, find: r.find, key: cacheKey(r)}
 	if restore(p.key, &p.Summary) {
 		return p, nil
 	}
-	if err := p.run(func() error { return nil }); err != nil {
+	if err := p.plan(); err != nil {
 		return nil, err
 	}
-	p.Plan = p.analysis.Plan
 	save(p.key, p.Summary)
 	return p, nil
+}
+
+func (p *Program) plan() error {
+	return p.run(func() error {
+		p.Plan = p.analysis.Plan
+		return nil
+	})
 }
 
 // Code compiles the kernel for launches at which those of its Facts hold for which facts is true.
@@ -96,36 +115,44 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 	if err == nil {
 		err = p.guarded(func() (err error) {
 			code.Facilities = kernel.Facilities
-			code.Bytes, err = p.request.Target.Emit(kernel.Func)
+			if code.Bytes, err = p.request.Target.Emit(kernel.Func); err == nil {
+				p.dump.Finish(p.analysis, facts, kernel, p.request.Target, code.Bytes)
+			}
 			return err
 		})
 	}
 	if err != nil {
 		return nil, err
 	}
-	dump(p.Name, "code", code.Bytes)
 	save(key, code)
 	return code, nil
 }
 
 // run runs a step that needs the shared state and the kernel's analysis.
 func (p *Program) run(step func() error) error {
+	return p.exclusively(func() error {
+		if p.analysis == nil {
+			if err := p.analyze(); err != nil {
+				return err
+			}
+		}
+		return step()
+	})
+}
+
+// exclusively runs a step that needs the shared state.
+func (p *Program) exclusively(step func() error) error {
+	compiler := p.compiler
 	compiler.Lock()
 	defer compiler.Unlock()
 	if compiler.prog == nil {
-		compiler.prog = source.New(registry.All)
-		compiler.lowerer = lower.New(compiler.prog)
+		compiler.prog, compiler.lowerer = compiler.open()
 		compiler.inliner = &opt.Inliner{Intrinsic: compiler.lowerer.Intrinsic}
 	}
 	compiler.inliner.Observe = p.observe
 	finished := false
-	err := p.guarded(func() (err error) {
-		if p.analysis == nil {
-			err = p.analyze()
-		}
-		if err == nil {
-			err = step()
-		}
+	err := p.guarded(func() error {
+		err := step()
 		finished = true
 		return err
 	})
@@ -136,9 +163,7 @@ func (p *Program) run(step func() error) error {
 }
 
 func (p *Program) observe(pass string, f *ir.Func) {
-	if dumpDir != "" {
-		dump(p.Name, pass, []byte(f.String()))
-	}
+	p.dump.Stage(pass, f)
 	if VerifyEachPass {
 		if err := ir.Verify(f); err != nil {
 			panic(fmt.Errorf("after pass %s: %w", pass, err))
@@ -146,28 +171,37 @@ func (p *Program) observe(pass string, f *ir.Func) {
 	}
 }
 
-func (p *Program) analyze() error {
-	r := p.request
+// find leads from the request's function values to their source.
+func (r Request) find(prog *source.Program) (kernel source.Ref, funcs []source.Ref, err error) {
 	// The functions go first, as their signatures may name local types that the kernel is instantiated with.
 	// For the same reason, one that is not found gets a second try after the others.
-	funcs := make([]source.Ref, len(r.Funcs))
+	funcs = make([]source.Ref, len(r.Funcs))
 	for try := range 2 {
 		for i, fn := range r.Funcs {
 			if funcs[i].Func != nil || funcs[i].Method != nil {
 				continue
 			}
-			ref, err := compiler.prog.Find(fn)
+			ref, err := prog.Find(fn)
 			if err != nil && try > 0 {
-				return err
+				return source.Ref{}, nil, err
 			}
 			funcs[i] = ref
 		}
 	}
-	kernel, err := compiler.prog.Find(r.Kernel)
+	kernel, err = prog.Find(r.Kernel)
+	return kernel, funcs, err
+}
+
+func (p *Program) analyze() error {
+	r, compiler := p.request, p.compiler
+	kernel, funcs, err := p.find(compiler.prog)
 	if err != nil {
 		return err
 	}
-	p.Name = lower.RefName(kernel)
+	if p.Name == "" {
+		p.Name = lower.RefName(kernel)
+	}
+	p.dump = compiler.dumps.Kernel(p.Name)
 	f, err := compiler.inliner.Flatten(compiler.lowerer.Kernel(kernel, funcs, r.Group, r.Composites...), r.Rank)
 	if err != nil {
 		return err

@@ -3,25 +3,16 @@ package compile
 import (
 	"fmt"
 	"os"
-	"path/filepath"
-	"sync/atomic"
+
+	"github.com/gander-gpu/gander/internal/dump"
 )
 
-var (
-	dumpDir = os.Getenv("GANDER_DUMP")
-	dumps   atomic.Int64
-)
+// dumps is the folder that $GANDER_DUMP names, or nil.
+var dumps = folderAt(os.Getenv("GANDER_DUMP"))
 
-// dump writes one stage of a kernel to a numbered file, if the user has asked for that.
-func dump(kernel, stage string, content []byte) {
-	if dumpDir == "" {
-		return
+func folderAt(dir string) *dump.Folder {
+	if dir == "" {
+		return nil
 	}
-	err := os.MkdirAll(dumpDir, 0o777)
-	if err == nil {
-		err = os.WriteFile(filepath.Join(dumpDir, fmt.Sprintf("%04d-%s.%s", dumps.Add(1), kernel, stage)), content, 0o666)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "gander: GANDER_DUMP:", err)
-	}
+	return &dump.Folder{Dir: dir, Failed: func(err error) { fmt.Fprintln(os.Stderr, "gander: GANDER_DUMP:", err) }}
 }

@@ -20,7 +20,12 @@ type Error struct {
 	Reason string
 	// Path lists the calls that lead there from the kernel, the innermost first.
 	Path []Call
+
+	dir string // of File, if known
 }
+
+// Dir is the directory of the file that an error names, or empty.
+func Dir(e *Error) string { return e.dir }
 
 // Call is a call of the function Func.
 type Call struct {
@@ -51,13 +56,15 @@ func (e *Error) Error() string {
 	return text.String()
 }
 
-func (p *Program) refusal(e *ir.Error) *Error {
+// Refusal words what the compiler has against a place in the kernel.
+func (p *Program) Refusal(e *ir.Error) *Error {
 	refusal := &Error{Reason: "kernel " + p.Name + " " + string(e.Reason)}
 	if e.Pos == nil {
 		return refusal
 	}
 	pos := e.Pos.User()
 	refusal.File, refusal.Line, refusal.Column = pos.File, pos.Line, pos.Column
+	refusal.dir = pos.Dir
 	// The outermost call is the launch's own, and those within Gander's source would tell a user nothing.
 	for pos.Caller != nil && pos.Caller.User().Caller != nil {
 		site := pos.Caller.User()
@@ -76,18 +83,21 @@ func (p *Program) guarded(step func() error) (err error) {
 	}()
 	err = step()
 	if e, ok := errors.AsType[*ir.Error](err); ok {
-		return p.refusal(e)
+		return p.Refusal(e)
 	}
 	if e, ok := errors.AsType[*source.Error](err); ok {
-		return &Error{File: e.Pos.Filename, Line: e.Pos.Line, Column: e.Pos.Column, Reason: e.Reason}
+		return &Error{File: e.Pos.Filename, Line: e.Pos.Line, Column: e.Pos.Column, Reason: e.Reason, dir: e.Dir}
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, source.ErrUnknown) {
 		return p.internalError(err)
 	}
-	return nil
+	return err
 }
 
 func (p *Program) internalError(cause error) error {
-	name := runtime.FuncForPC(p.request.Kernel.Pointer()).Name()
+	name := p.Name
+	if kernel := p.request.Kernel; kernel.IsValid() {
+		name = runtime.FuncForPC(kernel.Pointer()).Name()
+	}
 	return fmt.Errorf("internal compiler error in kernel %s; this is a bug in Gander, please report it: %w", name, cause)
 }

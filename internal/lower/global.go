@@ -9,7 +9,6 @@ import (
 
 	"github.com/gander-gpu/gander/internal/interp"
 	"github.com/gander-gpu/gander/internal/ir"
-	"github.com/gander-gpu/gander/internal/registry"
 )
 
 // A program cannot find a package-level variable by its name. So a kernel may read only one that is
@@ -42,7 +41,7 @@ func (f *function) global(v *types.Var) operand {
 		return operand{typ: t, val: f.callSymbol(f.l.instance(facts.Init, nil), nil)}
 	case r != nil && r.pkg == v.Pkg():
 		return operand{typ: t, addr: f.Const(ir.Ptr, r.address(f, v))}
-	case len(facts.inits) > 0 && registry.Initialising(v.Pkg().Path()):
+	case len(facts.inits) > 0 && f.l.Initialising(v.Pkg().Path()):
 		f.refuse("cannot use %s while its package is being initialised, as an init function changes it; launch later, or pass it as an argument", v.Name())
 	}
 	g := f.l.globals[v]

@@ -20,6 +20,9 @@ const (
 
 // Lowerer lowers the functions of one program, each at most once. It is not safe for concurrent use.
 type Lowerer struct {
+	// Initialising reports whether the launch comes while a package is being initialised.
+	Initialising func(path string) bool
+
 	prog *source.Program
 
 	types     typeSet
@@ -35,13 +38,14 @@ type Lowerer struct {
 // New returns a Lowerer for a program.
 func New(prog *source.Program) *Lowerer {
 	return &Lowerer{
-		prog:      prog,
-		types:     newTypeSet(),
-		instances: map[instanceKey]*symbol{},
-		usages:    map[*source.Func]usages{},
-		tables:    map[string]*ir.Table{},
-		globals:   map[*types.Var]*global{},
-		frozen:    &frozenSet{prog: prog, facts: map[*types.Var]*variableFacts{}},
+		Initialising: registry.Initialising,
+		prog:         prog,
+		types:        newTypeSet(),
+		instances:    map[instanceKey]*symbol{},
+		usages:       map[*source.Func]usages{},
+		tables:       map[string]*ir.Table{},
+		globals:      map[*types.Var]*global{},
+		frozen:       &frozenSet{prog: prog, facts: map[*types.Var]*variableFacts{}},
 	}
 }
 

@@ -13,6 +13,12 @@ type Files struct {
 	fs.FS
 	// Dir is the package's directory as the runtime spells it, or "" if other code registered the package.
 	Dir string
+	// Built says that the files are those of the build, with none that a constraint leaves out.
+	Built bool
+	// GoVersion is the version of the language, as "go1.21", in a module that may be older than Gander.
+	GoVersion string
+	// Verify, if set, tells why the files are not to be trusted as the source of the code in the binary.
+	Verify func() error
 }
 
 var (

@@ -14,7 +14,7 @@ import (
 // source can, for it holds the directive that embedded it. Gander's own packages may list their
 // files, to leave their tests out; a test compares those lists with the directories.
 func (k *pkg) complete() bool {
-	if _, embedded := k.fsys.(embed.FS); !embedded || k.standIn() || k.own() {
+	if _, embedded := k.fsys.(embed.FS); !embedded && !k.origin.Built || k.standIn() || k.own() {
 		return len(k.files) > 0
 	}
 	// Any directive that matches every file could be the one, so each of those must be general.

@@ -136,10 +136,17 @@ func (p *Program) bind(f *Func, t reflect.Type, known []types.Type) (Ref, error)
 	if err != nil {
 		return Ref{}, err
 	}
-	for i, param := range f.TypeParams {
-		if args[i] == nil && known != nil {
+	for i := range known {
+		if args[i] == nil {
 			args[i] = known[i]
 		}
+	}
+	return p.withArgs(f, args)
+}
+
+// withArgs returns an instance of f, unless its body needs one of the type arguments that are nil.
+func (p *Program) withArgs(f *Func, args []types.Type) (Ref, error) {
+	for i, param := range f.TypeParams {
 		if args[i] == nil && p.usesTypeParam(f.Lit, param) {
 			return Ref{}, p.errorf(f.Lit.Pos(), "%s uses the type parameter %s, which its signature does not reveal; "+
 				"give it a parameter whose type mentions %[2]s", f.Name, param)
@@ -173,6 +180,11 @@ func (p *Program) findMethod(pkgPath, name string, t reflect.Type) (Ref, error) 
 	if err != nil {
 		return Ref{}, err
 	}
+	return p.methodOf(recv, t.In(0), name)
+}
+
+// methodOf finds the method expression recv.name. Messages call recv as spelled does.
+func (p *Program) methodOf(recv types.Type, spelled fmt.Stringer, name string) (Ref, error) {
 	var found []*types.Func // unexported methods of different packages may share a name
 	for sel := range types.NewMethodSet(recv).Methods() {
 		if sel.Obj().Name() == name {
@@ -181,7 +193,7 @@ func (p *Program) findMethod(pkgPath, name string, t reflect.Type) (Ref, error) 
 	}
 	switch {
 	case len(found) > 1:
-		return Ref{}, &Error{Reason: fmt.Sprintf("%v has several methods named %s; call the one you mean from a function literal", t.In(0), name)}
+		return Ref{}, &Error{Reason: fmt.Sprintf("%v has several methods named %s; call the one you mean from a function literal", spelled, name)}
 	case len(found) == 1:
 		return Ref{Recv: recv, Method: found[0]}, nil
 	}
@@ -190,7 +202,7 @@ func (p *Program) findMethod(pkgPath, name string, t reflect.Type) (Ref, error) 
 			return Ref{}, err
 		}
 	}
-	return Ref{}, &Error{Reason: fmt.Sprintf("method %s of %v is not in the source of any registered package", name, t.In(0))}
+	return Ref{}, &Error{Reason: fmt.Sprintf("method %s of %v is not in the source of any registered package", name, spelled)}
 }
 
 // startsAt reports whether the function s could have been compiled from node.

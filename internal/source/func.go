@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -27,7 +28,7 @@ type Func struct {
 	InitOrder int         // positive for an init function, and higher for one that runs later
 
 	FastMath, Unchecked bool // the directives of the declaration
-	SharedLoopVars      bool // the file selects a version of Go before 1.22
+	SharedLoopVars      bool // the file or its module selects a version of Go before 1.22
 
 	decl *decl
 }
@@ -73,7 +74,7 @@ func (p *Program) newFunc(d *decl, key ast.Node, name string, lit *ast.FuncLit) 
 	if f := d.funcs[key]; f != nil {
 		return f, nil
 	}
-	goVersion := d.file.syntax.GoVersion
+	goVersion := cmp.Or(d.file.syntax.GoVersion, d.file.pkg.origin.GoVersion)
 	f := &Func{
 		Name: name, Pkg: d.file.pkg.types, Lit: lit, TypeParams: d.tparams, decl: d,
 		SharedLoopVars: goVersion != "" && version.Compare(goVersion, "go1.22") < 0,

@@ -67,7 +67,7 @@ func (p *Program) homesOf(s symbol) ([]*pkg, error) {
 	registered := p.registered()
 	var paths []string
 	for _, pkgPath := range slices.Sorted(maps.Keys(registered)) {
-		if _, dir := unwrap(registered[pkgPath]); dir == path.Dir(s.file) {
+		if unwrap(registered[pkgPath]).Dir == path.Dir(s.file) {
 			paths = append(paths, pkgPath)
 		}
 	}
@@ -240,23 +240,37 @@ func byNumber(s symbol, here []closure) (closure, bool) {
 	return peers[before], true
 }
 
+// untyped returns the reason why the checker gave c no type, or nil if it did.
+func (p *Program) untyped(c closure) *Error {
+	if p.Info.TypeOf(c.expr) != nil {
+		return nil
+	}
+	if err := p.Fault(c.expr.Pos(), c.expr.End()); err != nil {
+		return err
+	}
+	if err := p.Fault(c.in.node.Pos(), c.in.node.End()); err != nil {
+		return err
+	}
+	return p.errorf(c.expr.Pos(), "cannot work out the type of this function here; declare it at package level")
+}
+
+// standalone returns a literal of the checked declaration d, if it needs nothing of the host's.
+func (p *Program) standalone(d *decl, lit *ast.FuncLit) (*Func, error) {
+	f, err := p.literalFunc(d, lit)
+	if err != nil {
+		return nil, err
+	}
+	return f, p.refuseCaptures(f)
+}
+
 // resolve returns the function that the closure c, of type t, stands for.
 func (p *Program) resolve(c closure, t reflect.Type) (Ref, error) {
-	if p.Info.TypeOf(c.expr) == nil {
-		if err := p.Fault(c.expr.Pos(), c.expr.End()); err != nil {
-			return Ref{}, err
-		}
-		if err := p.Fault(c.in.node.Pos(), c.in.node.End()); err != nil {
-			return Ref{}, err
-		}
-		return Ref{}, p.errorf(c.expr.Pos(), "cannot work out the type of this function here; declare it at package level")
+	if err := p.untyped(c); err != nil {
+		return Ref{}, err
 	}
 	if lit, ok := c.expr.(*ast.FuncLit); ok {
-		f, err := p.literalFunc(c.in, lit)
+		f, err := p.standalone(c.in, lit)
 		if err != nil {
-			return Ref{}, err
-		}
-		if err := p.refuseCaptures(f); err != nil {
 			return Ref{}, err
 		}
 		return p.bind(f, t, nil)

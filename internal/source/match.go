@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/gander-gpu/gander/internal/gotype"
 )
 
 // matcher compares the binary's types with the source's, and notes what stands for what.
@@ -58,7 +60,7 @@ func (m *matcher) match(r reflect.Type, t types.Type) bool {
 func (m *matcher) structure(r reflect.Type, t types.Type) bool {
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
-		return isInvalid(t) || basicKinds[r.Kind()] == t.Kind()
+		return isInvalid(t) || gotype.BasicKinds[r.Kind()] == t.Kind()
 	case *types.Pointer:
 		return r.Kind() == reflect.Pointer && m.match(r.Elem(), t.Elem())
 	case *types.Slice:

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gander-gpu/gander/internal/registry"
 )
 
 // module is the prefix of Gander's own import paths.
@@ -23,6 +25,7 @@ type pkg struct {
 	dir   string // as the runtime spells it, if known
 	types *types.Package
 
+	origin   registry.Files
 	standard bool // the path is one of the standard library's
 
 	loaded  bool
@@ -71,7 +74,7 @@ func (p *Program) headers(k *pkg) iter.Seq2[header, error] {
 		}
 		for _, entry := range entries {
 			h := header{name: entry.Name()}
-			if entry.IsDir() || !p.build.admitsName(k.path, h.name) {
+			if entry.IsDir() || !k.origin.Built && !p.build.admitsName(k.path, h.name) {
 				continue
 			}
 			if h.text, err = fs.ReadFile(k.fsys, h.name); err != nil {
@@ -81,10 +84,10 @@ func (p *Program) headers(k *pkg) iter.Seq2[header, error] {
 			// A file that fails here is either excluded, or fails again when it is parsed in full.
 			const mode = parser.ImportsOnly | parser.ParseComments | parser.SkipObjectResolution
 			h.syntax, _ = parser.ParseFile(token.NewFileSet(), h.name, h.text, mode)
-			if !h.syntax.Package.IsValid() || !p.build.admitsClause(k.path, h.name, h.syntax) {
+			if !h.syntax.Package.IsValid() || !k.origin.Built && !p.build.admitsClause(k.path, h.name, h.syntax) {
 				continue
 			}
-			h.satisfied = p.build.satisfies(h.syntax)
+			h.satisfied = k.origin.Built || p.build.satisfies(h.syntax)
 			if !yield(h, nil) {
 				return
 			}
@@ -109,6 +112,11 @@ func (p *Program) packageName(k *pkg, fallback string) string {
 func (p *Program) parse(k *pkg) *Error {
 	if k.fsys == nil {
 		return &Error{Reason: p.unregistered(k)}
+	}
+	if k.origin.Verify != nil {
+		if err := k.origin.Verify(); err != nil {
+			return &Error{Reason: err.Error()}
+		}
 	}
 	var built map[string]bool
 	if p.build.listed && (k.path == "main" || strings.HasPrefix(k.path, listedPath)) {

@@ -26,6 +26,7 @@ type Program struct {
 	decls      map[types.Object]*decl // of package-level objects and methods
 	faults     []fault
 	types      map[reflect.Type]types.Type
+	foreign    map[string]types.Type // described types that have no source, by their IDs
 }
 
 // New returns a program of the packages that the function lists, now or later.
@@ -47,6 +48,7 @@ func New(packages func() map[string]fs.FS) *Program {
 		files:      map[*token.File]*file{},
 		decls:      map[types.Object]*decl{},
 		types:      map[reflect.Type]types.Type{},
+		foreign:    map[string]types.Type{},
 	}
 }
 
@@ -88,7 +90,8 @@ func (p *Program) open(path string) *pkg {
 		return k
 	}
 	k := &pkg{path: path, standard: p.build.isStandard(path), imports: map[*pkg]bool{}, awaited: map[string]bool{}}
-	k.fsys, k.dir = unwrap(p.registered()[path])
+	k.origin = unwrap(p.registered()[path])
+	k.fsys, k.dir = k.origin.FS, k.origin.Dir
 	name := guessName(path)
 	if k.fsys != nil {
 		name = p.packageName(k, name)
@@ -99,11 +102,11 @@ func (p *Program) open(path string) *pkg {
 	return k
 }
 
-func unwrap(fsys fs.FS) (files fs.FS, dir string) {
+func unwrap(fsys fs.FS) registry.Files {
 	if f, ok := fsys.(registry.Files); ok {
-		return f.FS, f.Dir
+		return f
 	}
-	return fsys, ""
+	return registry.Files{FS: fsys}
 }
 
 // load returns the package with the given path, parsed, or the reason why kernels cannot use it.
@@ -143,6 +146,7 @@ func (p *Program) forget(stale *pkg) {
 // Error says why a function, or a part of one, cannot be compiled.
 type Error struct {
 	Pos    token.Position // the zero value if no place is to blame
+	Dir    string         // of the package that holds Pos, if known
 	Reason string
 }
 
@@ -154,5 +158,9 @@ func (e *Error) Error() string {
 }
 
 func (p *Program) errorf(pos token.Pos, format string, args ...any) *Error {
-	return &Error{Pos: p.Fset.Position(pos), Reason: fmt.Sprintf(format, args...)}
+	e := &Error{Pos: p.Fset.Position(pos), Reason: fmt.Sprintf(format, args...)}
+	if f := p.files[p.Fset.File(pos)]; f != nil {
+		e.Dir = f.pkg.dir
+	}
+	return e
 }

@@ -9,18 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gander-gpu/gander/internal/gotype"
 	"github.com/gander-gpu/gander/internal/registry"
 )
-
-var basicKinds = map[reflect.Kind]types.BasicKind{
-	reflect.Bool: types.Bool, reflect.String: types.String, reflect.UnsafePointer: types.UnsafePointer,
-	reflect.Int: types.Int, reflect.Int8: types.Int8, reflect.Int16: types.Int16,
-	reflect.Int32: types.Int32, reflect.Int64: types.Int64,
-	reflect.Uint: types.Uint, reflect.Uint8: types.Uint8, reflect.Uint16: types.Uint16,
-	reflect.Uint32: types.Uint32, reflect.Uint64: types.Uint64, reflect.Uintptr: types.Uintptr,
-	reflect.Float32: types.Float32, reflect.Float64: types.Float64,
-	reflect.Complex64: types.Complex64, reflect.Complex128: types.Complex128,
-}
 
 var chanDirs = map[reflect.ChanDir]types.ChanDir{
 	reflect.BothDir: types.SendRecv, reflect.SendDir: types.SendOnly, reflect.RecvDir: types.RecvOnly,
@@ -116,7 +107,7 @@ func (p *Program) assemble(t reflect.Type, of func(reflect.Type) types.Type) typ
 		}
 		return types.NewInterfaceType(methods, nil).Complete()
 	}
-	return types.Typ[basicKinds[t.Kind()]]
+	return types.Typ[gotype.BasicKinds[t.Kind()]]
 }
 
 // namedType returns the defined type t.

@@ -40,19 +40,38 @@ func has(v *ir.Value, _ opt.Space) bool {
 
 // Emit compiles a kernel to the bytes of a [Program].
 func (t *Target) Emit(kernel *ir.Func) ([]byte, error) {
+	routines, err := t.compile(kernel, false)
+	if err != nil {
+		return nil, err
+	}
 	var p Program
+	for _, r := range routines {
+		p.Routines = append(p.Routines, Routine{r.Header, r.code})
+	}
+	return p.encode()
+}
+
+// linked is a routine with what a listing says of it.
+type linked struct {
+	Header
+	linker
+	spillBytes int
+}
+
+func (t *Target) compile(kernel *ir.Func, listing bool) ([]linked, error) {
+	var routines []linked
 	for _, plan := range gang.Plans(kernel, gang.Machine{Registers: t.isa.Registers, VectorBytes: t.isa.VectorBytes}) {
 		out := isel.Select(gang.Schedule(kernel, plan), t.isa)
 		if out.FrameBytes > math.MaxInt32/2 {
 			return nil, errors.New("the private variables of a subgroup take more than 1 GiB; pass a slice of scratch memory instead")
 		}
 		spills := regalloc.Allocate(out.Func, t.machine(out.FrameBytes))
-		code, entry := link(out)
-		p.Routines = append(p.Routines, Routine{
-			Header{plan, int64(entry), frameSize(out.FrameBytes + spills), int64(len(code)), int64(out.Streamed)}, code,
-		})
+		l := linker{listing: listing}
+		l.link(out)
+		header := Header{plan, int64(l.entry), frameSize(out.FrameBytes + spills), int64(len(l.code)), int64(out.Streamed)}
+		routines = append(routines, linked{header, l, spills})
 	}
-	return p.encode()
+	return routines, nil
 }
 
 func (t *Target) machine(spillsAt int) regalloc.Machine {
