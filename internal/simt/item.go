@@ -18,6 +18,7 @@ type Item struct {
 
 	worker *worker
 	coroutine
+	watched *watched // nil unless the race detector is to tell items apart
 }
 
 func (it *Item) place(group, local [3]int, localIndex int) {
@@ -36,18 +37,16 @@ func (it *Item) rowMajor() int {
 func (it *Item) call(body func()) {
 	defer func() {
 		r := recover()
-		if r == nil || r == (abandoned{}) || !it.worker.precedes(it.rowMajor()) {
+		if r == nil || r == (abandoned{}) {
 			return
 		}
-		var p Panic
-		if own, ok := r.(*Panic); ok {
-			p = *own
-		} else {
-			p.File, p.Line = kernelPosition()
-			p.Message = fmt.Sprint(r)
-		}
-		p.Item = it.rowMajor()
-		it.worker.Panic = &p
+		it.worker.recordPanic(it.rowMajor(), func() Panic {
+			if own, ok := r.(*Panic); ok {
+				return *own
+			}
+			file, line := kernelPosition()
+			return Panic{File: file, Line: line, Message: fmt.Sprint(r)}
+		})
 		it.worker.panicked.Store(true)
 	}()
 	body()
@@ -62,6 +61,8 @@ func (it *Item) QuitIfPanicked() {
 
 // Print adds text to the launch's output.
 func (it *Item) Print(text string) {
+	it.worker.mu.Lock()
+	defer it.worker.mu.Unlock()
 	it.worker.Lines = append(it.worker.Lines, Line{it.rowMajor(), text})
 }
 
@@ -79,6 +80,9 @@ type block struct {
 // Shared returns the group's block of n elements for this site and element type. It starts zeroed.
 func Shared[T any](it *Item, site uintptr, n int) []T {
 	w, key := it.worker, blockKey{site, (*T)(nil)}
+	if it.watched != nil {
+		return it.watched.share(key, n).([]T)
+	}
 	b := w.shared[key]
 	if b == nil || len(b.slice.([]T)) != n {
 		if w.shared == nil {

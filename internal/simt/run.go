@@ -42,23 +42,37 @@ const batchItems = 1024
 // Items are reused. Run calls newBody, perhaps concurrently, once for each *Item, so a body can keep
 // state of its own. Only in a cooperative launch may a body use barriers and subgroup operations.
 func Run(g Grid, cooperative bool, newBody func(*Item) func()) Result {
+	return spread(g, runtime.GOMAXPROCS(0), batchItems, runner(cooperative), newBody)
+}
+
+// RunSerially is [Run] with one item at a time, in an order that is the same on every run.
+func RunSerially(g Grid, cooperative bool, newBody func(*Item) func()) Result {
+	return spread(g, 1, batchItems, runner(cooperative), newBody)
+}
+
+func runner(cooperative bool) func(w *worker, group [3]int) {
+	if cooperative {
+		return (*worker).runCoroutines
+	}
+	return (*worker).runCalls
+}
+
+// spread has up to most workers, which claim about that many items at a time, call run for each group.
+func spread(g Grid, most, items int, run func(w *worker, group [3]int), newBody func(*Item) func()) Result {
 	counts := g.groupCounts()
 	groups := volume(counts)
 	if groups == 0 {
 		return Result{}
 	}
-	batch := max(1, batchItems/volume(g.Group))
-	workers := make([]worker, min(runtime.GOMAXPROCS(0), ceilDiv(groups, batch)))
+	batch := max(1, items/volume(g.Group))
+	workers := make([]worker, min(most, ceilDiv(groups, batch)))
 
 	var claimed atomic.Int64
 	var panicked atomic.Bool
 	work := func(w *worker) {
 		*w = worker{grid: &g, newBody: newBody, panicked: &panicked}
-		run := w.runCalls
-		if cooperative {
-			run = w.runCoroutines
-			defer w.stopCoroutines()
-		}
+		defer w.stopCoroutines()
+		defer w.stopWatching()
 		for {
 			first := int(claimed.Add(int64(batch))) - batch
 			if first >= groups {
@@ -66,7 +80,7 @@ func Run(g Grid, cooperative bool, newBody func(*Item) func()) Result {
 			}
 			for group := first; group < min(first+batch, groups); group++ {
 				w.serial++
-				run(unflatten(group, counts))
+				run(w, unflatten(group, counts))
 			}
 		}
 	}
@@ -98,6 +112,8 @@ func (r *Result) precedes(item int) bool { return r.Panic == nil || item < r.Pan
 // A worker runs groups one after another on one goroutine.
 type worker struct {
 	Result
+	mu sync.Mutex // guards Result, which only the race detector needs
+
 	grid    *Grid
 	newBody func(*Item) func()
 	serial  int // counts the groups run, to tell a stale block of shared memory
@@ -110,6 +126,17 @@ type worker struct {
 
 	coroutines []*Item // by LocalIndex; made when first needed
 	exchange
+	watch
+}
+
+// recordPanic keeps the panic of the lowest item. It calls describe only for one that it keeps.
+func (w *worker) recordPanic(item int, describe func() Panic) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.precedes(item) {
+		p := describe()
+		p.Item, w.Panic = item, &p
+	}
 }
 
 // runCalls runs a group whose items never wait.

@@ -45,14 +45,31 @@ type abandoned struct{}
 // because each subgroup runs up to the next barrier before another gets its turn.
 type exchange struct {
 	live, votes uint32
-	turn        int         // counts operations
-	values      map[any]any // a *[2][subgroupSize]T for each nil *T
+	turn        int // counts operations
+	offers      *offers
 }
 
+// offers lists a *[2][subgroupSize]T for each type that lanes have exchanged. It is not a map, as the
+// race detector sees each use of one.
+type offers struct {
+	buffers any
+	next    *offers
+}
+
+// The functions by which an item waits are hidden from the race detector: see watch.go.
+
 // Barrier waits for all live items of the group.
-func (it *Item) Barrier(site uintptr) { it.await(wait{atBarrier, site}) }
+func (it *Item) Barrier(site uintptr) {
+	if it.watched != nil {
+		it.watched.arrive()
+		defer it.watched.depart()
+	}
+	it.await(wait{atBarrier, site})
+}
 
 // Ballot waits for all live lanes of the subgroup, and returns those whose p is true, a bit a lane.
+//
+//go:norace
 func (it *Item) Ballot(site uintptr, p bool) uint32 {
 	it.vote = p
 	it.await(wait{atSubgroupOp, site})
@@ -61,16 +78,18 @@ func (it *Item) Ballot(site uintptr, p bool) uint32 {
 
 // Shuffle waits for all live lanes of the subgroup, and returns the v of lane&31, or the caller's
 // own if that lane is not live.
+//
+//go:norace
 func Shuffle[T any](it *Item, site uintptr, v T, lane int) T {
 	x := &it.worker.exchange
 	// A lane may offer its next value before a later lane has read this one, so two buffers alternate.
-	buffers, ok := x.values[(*T)(nil)].(*[2][subgroupSize]T)
-	if !ok {
-		if x.values == nil {
-			x.values = map[any]any{}
-		}
+	var buffers *[2][subgroupSize]T
+	for o := x.offers; o != nil && buffers == nil; o = o.next {
+		buffers, _ = o.buffers.(*[2][subgroupSize]T)
+	}
+	if buffers == nil {
 		buffers = new([2][subgroupSize]T)
-		x.values[(*T)(nil)] = buffers
+		x.offers = &offers{buffers, x.offers}
 	}
 	values := &buffers[x.turn%2]
 	values[it.LocalIndex%subgroupSize] = v
@@ -81,6 +100,7 @@ func Shuffle[T any](it *Item, site uintptr, v T, lane int) T {
 	return v
 }
 
+//go:norace
 func (it *Item) await(at wait) {
 	if it.suspend == nil {
 		panic("gander: internal error: a barrier or subgroup operation in a launch that is not cooperative")
@@ -130,11 +150,17 @@ func (w *worker) runCoroutines(group [3]int) {
 		w.coroutines[i].place(group, local, i)
 		w.coroutines[i].state = starting
 	})
+	w.runGroup(w.coroutines)
+}
+
+// runGroup runs items, which are listed by LocalIndex, until all are dead.
+func (w *worker) runGroup(items []*Item) {
 	for {
-		for lanes := range slices.Chunk(w.coroutines, subgroupSize) {
+		w.pace.step()
+		for lanes := range slices.Chunk(items, subgroupSize) {
 			w.runSubgroup(lanes)
 		}
-		if w.meet(w.coroutines) == dead {
+		if w.meet(items) == dead {
 			return
 		}
 	}
@@ -204,7 +230,5 @@ func (w *worker) deadlock(items []*Item, a, b *Item) {
 	if a.file != "" && b.file != "" {
 		message += fmt.Sprintf(" (%s:%d and %s:%d)", a.file, a.line, b.file, b.line)
 	}
-	if w.precedes(a.rowMajor()) {
-		w.Panic = &Panic{Item: a.rowMajor(), File: a.file, Line: a.line, Message: message}
-	}
+	w.recordPanic(a.rowMajor(), func() Panic { return Panic{File: a.file, Line: a.line, Message: message} })
 }
