@@ -45,6 +45,7 @@ type Program struct {
 	dump     *dump.Kernel
 	key      string        // in the cache on disk, or empty
 	analysis *opt.Analysis // nil while the cache has served all
+	stages   []Stage       // so far, if the target is a StageEmitter
 }
 
 // Summary is what is known of a kernel before any launch.
@@ -103,19 +104,22 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 		return code, nil
 	}
 	var kernel *opt.Kernel
+	var stages []Stage
 	err := p.run(func() (err error) {
 		if again := p.analysis; !slices.Equal(again.Program, p.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
 			return errors.New("its plan differs from the one in the cache")
 		}
+		shared := slices.Clip(p.stages)
 		if kernel, err = p.analysis.Specialize(facts); err == nil {
 			err = ir.Verify(kernel.Func)
 		}
+		stages, p.stages = p.stages, shared
 		return err
 	})
 	if err == nil {
 		err = p.guarded(func() (err error) {
 			code.Facilities = kernel.Facilities
-			if code.Bytes, err = p.request.Target.Emit(kernel.Func); err == nil {
+			if code.Bytes, err = p.emit(kernel, stages); err == nil {
 				p.dump.Finish(p.analysis, facts, kernel, p.request.Target, code.Bytes)
 			}
 			return err
@@ -164,6 +168,7 @@ func (p *Program) exclusively(step func() error) error {
 
 func (p *Program) observe(pass string, f *ir.Func) {
 	p.dump.Stage(pass, f)
+	p.keep(pass, f)
 	if VerifyEachPass {
 		if err := ir.Verify(f); err != nil {
 			panic(fmt.Errorf("after pass %s: %w", pass, err))

@@ -137,9 +137,9 @@ func (p *packer) plan(arg, param reflect.Type, from, to int64) error {
 		p.moves = append(p.moves, move{from: from, to: to, size: int64(param.Size())})
 	case isPlain(param) && kind != reflect.Struct && kind != reflect.Array && arg.ConvertibleTo(param):
 		return fmt.Errorf("a %v is given for a %v; convert it", arg, param)
-	case kind == reflect.Slice && sliceElem(arg) == param.Elem():
+	case kind == reflect.Slice && (arg == untypedArray || sliceElem(arg) == param.Elem()):
 		p.moves = append(p.moves, move{kind: moveSlice, from: from, to: to})
-	case viewElem(param) != nil && sliceElem(arg) == viewElem(param):
+	case viewElem(param) != nil && (arg == untypedArray || sliceElem(arg) == viewElem(param)):
 		p.moves = append(p.moves, move{kind: moveView, from: from, to: to})
 	case viewElem(param) != nil:
 		return fmt.Errorf("a %v is given for a %v, which takes a *array.Array[%v]", arg, param, viewElem(param))

@@ -33,8 +33,8 @@ type Func struct {
 	decl *decl
 }
 
-// Dir is the directory of f's package as the runtime spells it, or empty if that is not known.
-func (f *Func) Dir() string { return f.decl.file.pkg.dir }
+// Dir is the directory of f's package as the runtime spells it, or else the package's import path.
+func (f *Func) Dir() string { return cmp.Or(f.decl.file.pkg.dir, f.Pkg.Path()) }
 
 // LiteralName names a function literal in f.
 func (f *Func) LiteralName(lit *ast.FuncLit) string { return literalName(f.decl, lit) }
