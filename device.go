@@ -1,13 +1,14 @@
 package gander
 
 import (
+	"context"
 	"io"
 
 	"github.com/gander-gpu/gander/internal/core"
 )
 
-// A Device is a processor that runs kernels, with its memory. Work that one goroutine gives to it
-// takes effect in the order given.
+// A Device is a processor that runs kernels, with its memory, and a stream of work for it. Work that one
+// goroutine gives to it takes effect in the order given. [Device.NewStream] gives more streams.
 type Device core.Device
 
 // Open opens a device by name:
@@ -31,15 +32,20 @@ func (d *Device) Name() string { return d.core().Name() }
 // String gives the device's name and model, as in "cuda (NVIDIA H100 80GB HBM3)".
 func (d *Device) String() string { return d.Name() + " (" + d.core().Info().Model + ")" }
 
-// Sync waits for all work on the device. If kernels have panicked since the last Sync, whichever
-// goroutine launched them, it returns the first of those panics as a [*PanicError].
-func (d *Device) Sync() error { return d.core().Sync() }
+// Sync waits for the stream's work. If its kernels have panicked since its last Sync, whichever
+// goroutine launched them, it returns the first of those panics as a [*PanicError]. On the Device that
+// [Open] gave, Sync waits for all streams, and also returns their panics that no call has returned.
+func (d *Device) Sync() error { return d.core().Wait(context.Background()) }
+
+// Wait is [Device.Sync], but gives up with the context's error when that ends. The work goes on.
+func (d *Device) Wait(ctx context.Context) error { return d.core().Wait(ctx) }
 
 // SetOutput says where [kernel.Printf] writes; at first that is standard output. A launch's lines are
-// written in the order of its items, no later than the next Sync or read of an array.
+// written in the order of its items, no later than the next Sync, or read of an array that it wrote.
 // The writer must not use the device.
 func (d *Device) SetOutput(w io.Writer) { d.core().SetOutput(w) }
 
 // Close waits for all work on the device and frees its arrays, which then give [ErrClosed].
+// On a stream from [Device.NewStream], it only waits for that stream and ends it.
 // It returns a kernel's panic that no other call has returned. Closing again does nothing.
 func (d *Device) Close() error { return d.core().Close() }

@@ -16,7 +16,12 @@ type CompileError = compile.Error
 // A panic stops its item and no other. It spoils each array that the launch could write, and each that
 // is then computed from one of those: reading them gives the error. An array is good again once it has
 // been written whole from the host or, after the error has been returned, by a kernel that does not read it.
+// What that kernel leaves out is then zero.
 type PanicError = core.PanicError
+
+// An OutOfMemoryError is an allocation that does not fit. Its fields give, in bytes, what was Wanted, what
+// the program has InUse, the Limit, and the Total of the Device. It matches [ErrOutOfMemory].
+type OutOfMemoryError = core.OutOfMemoryError
 
 // Errors to test for with errors.Is.
 var (
@@ -26,4 +31,7 @@ var (
 	ErrFreed = core.ErrFreed
 	// ErrOutOfMemory is the error of an allocation that does not fit. The device stays usable.
 	ErrOutOfMemory = core.ErrOutOfMemory
+	// ErrLost is the error of every use of a device after a fault that its driver cannot recover from,
+	// such as a wild address in unchecked or foreign code. Only a new process can use the device again.
+	ErrLost = core.ErrLost
 )

@@ -1,11 +1,13 @@
 package array
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 )
 
@@ -32,7 +34,7 @@ func From[T any](dev *gander.Device, data []T, shape ...int) *Array[T] {
 func Zeros[T any](dev *gander.Device, shape ...int) *Array[T] {
 	a := empty[T](dev, slices.Clone(shape))
 	if n := fuse.NodeOf(a); n.Err == nil {
-		n.Fail(n.Buffer.Zero())
+		n.Fail((*core.Device)(dev).Zero(n.Buffer))
 	}
 	return a
 }
@@ -66,7 +68,7 @@ func (a *Array[T]) Strides() []int { return fuse.NodeOf(a).AppendStrides(nil) }
 // Len gives the number of elements.
 func (a *Array[T]) Len() int { return fuse.NodeOf(a).Len() }
 
-// Device gives the device that holds the array.
+// Device gives the device that holds the array, as the stream on which operations on it run.
 func (a *Array[T]) Device() *gander.Device { return fuse.NodeOf(a).Device() }
 
 // Contiguous reports whether the elements follow each other in memory, in row-major order.
@@ -102,7 +104,7 @@ func (a *Array[T]) ReadInto(data []T) error {
 		defer gathered.Free()
 		return gathered.ReadInto(data)
 	}
-	return n.Buffer.Read(bytesOf(data), n.Offset)
+	return n.Buffer.Read(context.Background(), bytesOf(data), n.Offset)
 }
 
 // readOnce reads a temporary array, and frees it.
@@ -125,7 +127,7 @@ func (a *Array[T]) Item() (zero T, err error) {
 
 func readItem[T any](n *fuse.Node, offset int64) (zero T, err error) {
 	var item [1]T
-	if err := n.Buffer.Read(bytesOf(item[:]), offset); err != nil {
+	if err := n.Buffer.Read(context.Background(), bytesOf(item[:]), offset); err != nil {
 		return zero, err
 	}
 	return item[0], nil
@@ -141,7 +143,7 @@ func (a *Array[T]) At(coordinates ...int) (zero T, err error) {
 	return readItem[T](n, offset)
 }
 
-// Set writes one element. Each call waits for the device, so use Write or [Assign] for many.
+// Set writes one element. Each call is a transfer, so use Write or [Assign] for many.
 func (a *Array[T]) Set(value T, coordinates ...int) error {
 	n := fuse.NodeOf(a)
 	if err := n.Writable(); err != nil {
@@ -151,39 +153,7 @@ func (a *Array[T]) Set(value T, coordinates ...int) error {
 	if err != nil {
 		return err
 	}
-	return n.Buffer.Write(offset, bytesOf([]T{value}))
-}
-
-// To copies the elements to a new contiguous array on a device. If that is another device, they pass
-// through the host's memory, a few megabytes at a time, and To waits for them. A view that is not
-// contiguous then takes scratch memory of its size on its own device.
-func (a *Array[T]) To(dev *gander.Device) *Array[T] {
-	n := fuse.NodeOf(a)
-	switch {
-	case n.Err != nil || dev == n.Device():
-		return a.Eval()
-	case n.Strides != nil:
-		gathered := a.Eval()
-		defer gathered.Free()
-		return gathered.To(dev)
-	}
-	copied := empty[T](dev, n.Shape)
-	to := fuse.NodeOf(copied)
-	if to.Err != nil {
-		return copied
-	}
-	size := int64(n.Len()) * int64(unsafe.Sizeof(*new(T)))
-	passing := make([]byte, min(size, 4<<20))
-	for done := int64(0); ; done += int64(len(passing)) {
-		part := passing[:min(int64(len(passing)), size-done)]
-		err := n.Buffer.Read(part, n.Offset+done)
-		if err == nil {
-			err = to.Buffer.Write(done, part)
-		}
-		if err != nil || done+int64(len(part)) == size {
-			return copied.failing(err)
-		}
-	}
+	return (*core.Device)(n.Device()).Write(n.Buffer, offset, bytesOf([]T{value}))
 }
 
 // Write replaces the array's elements, in row-major order, after the work that has been launched so far.
@@ -198,7 +168,7 @@ func (a *Array[T]) Write(data []T) error {
 		return fmt.Errorf("gander: %d elements do not fill the shape %v", len(data), n.Shape)
 	}
 	if n.Strides == nil {
-		return n.Buffer.Write(n.Offset, bytesOf(data))
+		return (*core.Device)(n.Device()).Write(n.Buffer, n.Offset, bytesOf(data))
 	}
 	uploaded := From(n.Device(), data, n.Shape...)
 	defer uploaded.Free()
@@ -217,3 +187,12 @@ func (a *Array[T]) Err() error {
 // Free gives the memory of the array, which all its views share, back to its device; work that has been
 // launched is not disturbed. Using any of them afterwards is an error, and freeing again does nothing.
 func (a *Array[T]) Free() { fuse.NodeOf(a).Free() }
+
+// Keep saves the array, and all its views, from the [gander.Device.Scope] in which it was made. It then
+// belongs to the scope around that, if there is one. Keep returns the array.
+func (a *Array[T]) Keep() *Array[T] {
+	if n := fuse.NodeOf(a); n.Buffer != nil {
+		n.Buffer.Keep()
+	}
+	return a
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -29,7 +30,11 @@ func fill[T, P any](g *Generator, dst *array.Array[T], bytes int, sample sampler
 	if g == nil {
 		return errNoGenerator
 	}
-	key, n := g.Key(), fuse.NodeOf(dst)
+	n := fuse.NodeOf(dst)
+	if err := (*core.Device)(n.Device()).RefuseInRecording("draw new random numbers"); err != nil {
+		return err
+	}
+	key := g.Key()
 	if err := n.Writable(); err != nil {
 		return err
 	}

@@ -12,23 +12,27 @@ import (
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/internal/device"
-	"github.com/gander-gpu/gander/internal/device/cuda"
+	"github.com/gander-gpu/gander/internal/device/gpu"
 )
 
 // launchCost times a launch beside the bare call of the driver, from Go and from C.
 func launchCost(dev *gander.Device, peers map[string]float64) error {
-	gpu, err := cuda.Open(0)
+	card, err := gpu.CUDA.Open(0)
 	if err != nil {
 		return err
 	}
-	bare, err := gpu.Load([]byte(".version 8.1\n.target sm_75\n.address_size 64\n.visible .entry bare(.param .b64 a) { ret; }\n"))
+	queue, err := card.NewQueue()
 	if err != nil {
 		return err
 	}
-	one := device.Launch{Group: [3]int{1, 1, 256}, Groups: [3]int{1, 1, 1}, Args: make([]byte, 8)}
+	bare, err := card.Load([]byte(".version 8.1\n.target sm_75\n.address_size 64\n.visible .entry bare(.param .b64 a) { ret; }\n"))
+	if err != nil {
+		return err
+	}
+	one := device.Launch{Queue: queue, Group: [3]int{1, 1, 256}, Groups: [3]int{1, 1, 1}, Args: make([]byte, 8)}
 	x, y := array.Zeros[float32](dev, 256), array.Zeros[float32](dev, 256)
 	calls := []*call{
-		{name: "the driver alone", launch: func() error { return bare.Launch(&one) }, sync: gpu.Sync},
+		{name: "the driver alone", launch: func() error { return bare.Launch(&one) }, sync: queue.Sync},
 		{name: "an empty kernel", launch: func() error { return gander.Launch(dev, gander.Range(256), nothing) }, sync: dev.Sync},
 		{name: "saxpy", launch: func() error { return gander.Launch(dev, gander.Range(256), saxpy, float32(x.Len()), x, y) }, sync: dev.Sync},
 	}
@@ -42,7 +46,7 @@ func launchCost(dev *gander.Device, peers map[string]float64) error {
 		fmt.Printf("launch of %s: %.2f µs, with a synchronise %.2f µs, %d allocations\n", c.name, micros(median(c.alone)), micros(median(c.synced)), slices.Min(c.allocations))
 	}
 	bare.Release()
-	return errors.Join(err, gpu.Close())
+	return errors.Join(err, queue.Close(), card.Close())
 }
 
 type call struct {

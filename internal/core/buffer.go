@@ -1,12 +1,13 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
 
-	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/goroutine"
 )
 
 // ErrFreed is the error of using an array after its Free.
@@ -34,16 +35,19 @@ var watches = sync.Pool{New: func() any {
 
 // storage is the part of a Buffer that queued work and the cleanup refer to.
 type storage struct {
-	dev     *Device
-	address device.Address
+	*block
+	dev     *processor
 	size    int64
 	scratch bool // it carries nothing from launch to launch, so no panic spoils it
 	// users counts the operations in progress in twos, and its owner, until Free, as one.
 	users atomic.Int64
 	echo  atomic.Pointer[Echo]
+	kept  atomic.Bool // it outlives the next scope that would free it
 
-	failure *failure // guarded by dev.failures.mu
-	doubted uint64   // the last queued launch that may yet spoil it; guarded by dev.queue.mu
+	failure atomic.Pointer[failure]
+	doubts  atomic.Int32 // the entries of the ledger that write it
+
+	readInRound, writtenInRound uint64 // for the ledger's findDone
 }
 
 // Alloc makes a buffer whose content is undefined.
@@ -52,20 +56,24 @@ func (d *Device) Alloc(size int64) (*Buffer, error) {
 		return nil, err
 	}
 	defer d.leave()
-	address, err := d.allocate(size)
+	r := d.region()
+	memory, err := d.allocateIn(r, size)
 	if err != nil {
 		return nil, err
 	}
-	b := &Buffer{storage: &storage{dev: d, address: address, size: size}}
+	b := d.newBuffer(memory, size)
+	r.adopt(b.storage)
+	return b, nil
+}
+
+func (p *processor) newBuffer(memory *block, size int64) *Buffer {
+	b := &Buffer{storage: &storage{block: memory, dev: p, size: size}}
 	b.users.Store(1)
 	w := watches.Get().(*watch)
 	w.target.Store(b.storage)
 	b.watch.Store(w)
-	return b, nil
+	return b
 }
-
-// Device is the device that holds the buffer.
-func (b *Buffer) Device() *Device { return b.dev }
 
 // Free gives the memory back, once operations in progress are done with it. It may be called again.
 func (b *Buffer) Free() {
@@ -79,76 +87,71 @@ func (b *Buffer) Free() {
 func (s *storage) free() {
 	s.dropEcho()
 	if s.users.And(^1) == 1 {
-		s.dev.memory.put(s.address, s.size)
+		s.block.release()
 	}
 }
 
-func (s *storage) acquire() bool {
-	for {
-		users := s.users.Load()
-		if users&1 == 0 || s.users.CompareAndSwap(users, users+2) {
-			return users&1 != 0
-		}
+func (s *storage) freed() bool { return s.users.Load()&1 == 0 }
+
+var errLent = errors.New("gander: the function that has been lent this memory cannot also use it through Gander")
+
+func (s *storage) acquire() error {
+	if id := s.lentTo.Load(); id != 0 && id == goroutine.ID() {
+		return errLent
 	}
+	if !acquire(&s.users) {
+		return ErrFreed
+	}
+	return nil
 }
 
 func (s *storage) release() {
 	if s.users.Add(-2) == 0 {
-		s.dev.memory.put(s.address, s.size)
+		s.block.release()
 	}
 }
 
 // use runs an operation on the buffer's memory.
-func (b *Buffer) use(operation func(d *Device) error) error {
+func (b *Buffer) use(operation func() error) error {
 	if err := b.dev.enter(); err != nil {
 		return err
 	}
 	defer b.dev.leave()
-	if !b.acquire() {
-		return ErrFreed
+	if err := b.acquire(); err != nil {
+		return err
 	}
 	defer runtime.KeepAlive(b)
 	defer b.release()
-	b.dropEcho()
-	return operation(b.dev)
+	return operation()
 }
 
-// Zero clears a new buffer.
-func (b *Buffer) Zero() error {
-	return b.use(func(d *Device) error { return d.wrap(d.driver.Zero(b.address, b.size)) })
-}
-
-// Write copies from the host. If it replaces everything, a buffer that a panic spoiled is good again.
-func (b *Buffer) Write(offset int64, src []byte) error {
-	return b.use(func(d *Device) error {
-		err := d.await(func() error { return d.driver.Upload(b.address+device.Address(offset), src) })
-		if err == nil && int64(len(src)) == b.size {
-			d.failures.mend(b.storage)
-		}
-		return err
-	})
-}
-
-// Read copies to the host, unless a panic has spoiled the buffer.
-func (b *Buffer) Read(dst []byte, offset int64) error {
-	echo := b.echo.Swap(nil)
-	defer b.dev.echoes.put(echo)
-	return b.use(func(d *Device) error {
-		if err := d.await(func() error { return b.download(dst, offset, echo) }); err != nil {
+// reading runs an operation of the host on a buffer that no panic has spoiled, while nothing else is
+// given to write it. Earlier work that writes it may still be running.
+func (b *Buffer) reading(ctx context.Context, operation func() error) error {
+	return b.use(func() error {
+		if err := b.dev.refuseInRecording("read an array, as Read, Item and operations whose shape depends on the data do"); err != nil {
 			return err
 		}
-		return d.failures.of(b.storage)
+		if err := lockOrCancel(ctx, b.turn.RLock, b.turn.TryRLock); err != nil {
+			return err
+		}
+		defer b.turn.RUnlock()
+		if err := b.dev.spoilage(ctx, b.storage); err != nil {
+			return err
+		}
+		return operation()
 	})
 }
 
 // Err waits for the work that may spoil the buffer, and gives the error that Read would.
 func (b *Buffer) Err() error {
-	return b.use(func(d *Device) error {
-		if d.queue.doubts(b.storage) {
-			if err := d.await(d.driver.Sync); err != nil {
-				return err
-			}
-		}
-		return d.failures.of(b.storage)
-	})
+	if b.dev.recording() != nil { // that work has not run, and so no panic is known
+		return b.use(func() error { return nil })
+	}
+	return b.reading(context.Background(), func() error { return nil })
+}
+
+// Wait waits for the work that writes the buffer, and gives the error that Read would.
+func (b *Buffer) Wait(ctx context.Context) error {
+	return b.reading(ctx, func() error { return b.dev.await(ctx, b.wrote) })
 }

@@ -1,11 +1,14 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gander-gpu/gander/internal/device"
 )
@@ -14,42 +17,75 @@ import (
 var (
 	ErrClosed      = errors.New("gander: the device is closed")
 	ErrOutOfMemory = device.ErrOutOfMemory
+	ErrLost        = device.ErrLost
 
 	errNoDevice = errors.New("gander: the device is nil, or did not come from Open")
 )
 
-// Device is an open device. Its methods are safe for concurrent use.
+// Device is one stream of an open device. Its methods are safe for concurrent use.
 type Device struct {
+	*processor
+	stream  atomic.Pointer[stream] // the processor's own, in the Device that Open gave and after Close
+	cleanup runtime.Cleanup
+}
+
+// processor is what the streams of a device share.
+type processor struct {
 	name   string
 	driver device.Device
 	info   device.Info
+	opened *Device // what Open gave
 
-	// open is read-locked by every operation, so that Close waits for them.
-	open   sync.RWMutex
-	closed bool
+	// active counts the operations in progress in twos, and the open device as one.
+	active  atomic.Int64
+	drained chan struct{} // closed when that comes to zero
+	closing sync.Mutex
+	lost    atomic.Pointer[error]
 
+	own      *stream
+	streams  streamSet
+	lanes    laneSet
+	waiters  waiters
 	memory   pool
-	zeros    zeroStock
-	echoes   echoStock
+	staging  [2]stageStock // small and large
 	kernels  kernelCache
-	queue    queue      // for a device whose work is queued
-	journals []*journal // idle ones, for other devices; guarded by queue.mu
+	pinned   pinnedSet
+	ledger   ledger
+	journals journalStock
 	failures failures
+	regions  regions
+	profiler profiler
 
 	outputMu sync.Mutex
 	output   io.Writer
 }
 
-func newDevice(name string, driver device.Device) *Device {
-	d := &Device{name: name, driver: driver, info: driver.Info(), output: os.Stdout}
-	d.memory = pool{driver: driver, idleLimit: d.info.Memory / 4, slack: d.info.Memory / 64, idle: map[int64][]device.Address{}, all: map[device.Address]bool{}}
-	d.kernels = kernelCache{signatures: map[funcID]*signature{}, programs: map[string]*program{}}
-	return d
+// newDevice closes the driver if it fails.
+func newDevice(name string, driver device.Device) (*Device, error) {
+	p := &processor{name: name, driver: driver, info: driver.Info(), output: os.Stdout, drained: make(chan struct{})}
+	p.active.Store(1)
+	p.memory.init(driver, p.info)
+	p.journals.idle = map[bool][]*journal{}
+	p.kernels.init()
+	p.lanes.free = make(chan struct{}, maxLanes)
+	p.staging[0].size, p.staging[1].size = smallStage, largeStage
+	var err error
+	if p.own, err = p.takeStream(); err != nil {
+		return nil, errors.Join(p.wrap(err), driver.Close())
+	}
+	p.opened = &Device{processor: p}
+	p.opened.stream.Store(p.own)
+	if err := p.profileToFiles(os.Getenv("GANDER_PROFILE")); err != nil {
+		return nil, errors.Join(err, p.close())
+	}
+	return p.opened, nil
 }
+
+func (d *Device) valid() bool { return d != nil && d.processor != nil }
 
 // Name is the name by which the device was opened or chosen.
 func (d *Device) Name() string {
-	if d == nil {
+	if !d.valid() {
 		return ""
 	}
 	return d.name
@@ -57,32 +93,72 @@ func (d *Device) Name() string {
 
 // Info describes the device.
 func (d *Device) Info() device.Info {
-	if d == nil {
+	if !d.valid() {
 		return device.Info{}
 	}
 	return d.info
 }
 
+// OnHost reports whether the device's memory is the host's own, and its work is done when a launch returns.
+func (d *Device) OnHost() bool {
+	_, ok := d.driver.(interface{ InHostMemory() })
+	return ok && !d.info.Queued
+}
+
 // enter begins an operation, which leave ends.
 func (d *Device) enter() error {
-	if d == nil || d.driver == nil {
+	if !d.valid() {
 		return errNoDevice
 	}
-	if d.open.RLock(); d.closed {
-		d.open.RUnlock()
+	return d.processor.enter()
+}
+
+func (p *processor) enter() error {
+	if lost := p.lost.Load(); lost != nil {
+		return *lost
+	}
+	if !acquire(&p.active) {
 		return ErrClosed
 	}
 	return nil
 }
 
-func (d *Device) leave() { d.open.RUnlock() }
+// acquire adds a user to a count that has its owner as one and each user as two, unless the owner has gone.
+func acquire(count *atomic.Int64) bool {
+	for {
+		n := count.Load()
+		if n&1 == 0 || count.CompareAndSwap(n, n+2) {
+			return n&1 != 0
+		}
+	}
+}
 
-// wrap says which device a driver's error came from.
-func (d *Device) wrap(err error) error {
+func (p *processor) leave() {
+	if p.active.Add(-2) == 0 {
+		close(p.drained)
+	}
+}
+
+// later runs a cleanup that may wait, on a goroutine of its own. What Close finds not done, it does itself.
+func (p *processor) later(cleanup func()) {
+	go func() {
+		if p.enter() == nil {
+			defer p.leave()
+			cleanup()
+		}
+	}()
+}
+
+// wrap says which device a driver's error came from. After one that loses the device, all operations give it.
+func (p *processor) wrap(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("gander: device %s: %w", d.name, err)
+	wrapped := fmt.Errorf("gander: device %s: %w", p.name, err)
+	if errors.Is(err, ErrLost) {
+		p.lost.CompareAndSwap(nil, &wrapped)
+	}
+	return wrapped
 }
 
 // SetOutput says where kernels print.
@@ -90,7 +166,7 @@ func (d *Device) SetOutput(w io.Writer) {
 	if w == nil {
 		w = io.Discard
 	}
-	if d != nil {
+	if d.valid() {
 		d.outputMu.Lock()
 		defer d.outputMu.Unlock()
 		d.output = w
@@ -98,42 +174,82 @@ func (d *Device) SetOutput(w io.Writer) {
 }
 
 // print ignores a failure to write, as a program ignores that of fmt.Printf.
-func (d *Device) print(text string) {
-	d.outputMu.Lock()
-	defer d.outputMu.Unlock()
+func (p *processor) print(text string) {
 	if text != "" {
-		_, _ = io.WriteString(d.output, text)
+		p.outputMu.Lock()
+		defer p.outputMu.Unlock()
+		_, _ = io.WriteString(p.output, text)
 	}
 }
 
-// Sync waits for all work, and returns the first panic since it last did.
-func (d *Device) Sync() error {
+// Wait waits for the stream's work, and returns its first panic since it last did. The Device that
+// Open gave waits for all streams, and also returns their panics if nobody has been told of them.
+func (d *Device) Wait(ctx context.Context) error {
 	if err := d.enter(); err != nil {
 		return err
 	}
 	defer d.leave()
-	return d.sync()
-}
-
-func (d *Device) sync() error {
-	if err := d.await(d.driver.Sync); err != nil {
+	if err := d.refuseInRecording("wait"); err != nil {
 		return err
 	}
-	return d.failures.takeUnsynced()
+	s, others := d.stream.Load(), []*stream(nil)
+	if s == d.own {
+		others = d.streams.list()[1:]
+	}
+	if err := d.finish(ctx, others...); err != nil {
+		return err
+	}
+	if err := d.finish(ctx, s); err != nil {
+		return err
+	}
+	return d.failures.takeUnsynced(s, others)
 }
 
-// Close waits for all work and releases everything. It returns a panic that nobody has been told of.
+// finish waits for the work that some streams have now, and settles it.
+func (p *processor) finish(ctx context.Context, streams ...*stream) error {
+	var room [4]mark
+	marks := room[:0]
+	for _, s := range streams {
+		marks = append(marks, s.latest())
+	}
+	return p.await(ctx, marks...)
+}
+
+// Close ends a stream or, for the Device that Open gave, waits for all work and releases everything.
+// It returns a panic that nobody has been told of.
 func (d *Device) Close() error {
-	if d == nil || d.driver == nil {
+	switch {
+	case !d.valid():
 		return errNoDevice
+	case d != d.opened:
+		return d.closeStream()
 	}
-	d.open.Lock()
-	defer d.open.Unlock()
-	if d.closed {
+	if err := d.refuseInRecording("close the device"); err != nil {
+		return err
+	}
+	return d.close()
+}
+
+func (p *processor) close() error {
+	p.closing.Lock()
+	defer p.closing.Unlock()
+	switch active := p.active.And(^1); {
+	case active&1 == 0:
 		return nil
+	case active > 1:
+		<-p.drained
 	}
-	d.closed = true
-	err := d.await(d.driver.Sync)
-	d.kernels.release()
-	return errors.Join(err, d.failures.untold(), d.wrap(d.memory.close()), d.wrap(d.driver.Close()))
+	streams := p.streams.list()
+	errs := []error{p.finish(context.Background(), streams...), p.failures.untold(streams...), p.closeProfiler()}
+	p.kernels.release()
+	freeing := []error{p.memory.close(), p.closeStaging(), p.closePinned(), p.lanes.close()}
+	for _, s := range streams {
+		s.advance(s.issued.Load())
+		freeing = append(freeing, s.queue.Close())
+	}
+	freeing = append(freeing, p.driver.Close())
+	if lost := p.lost.Load(); lost != nil { // then each of those has failed in the same way
+		return *lost
+	}
+	return errors.Join(append(errs, p.wrap(errors.Join(freeing...)))...)
 }

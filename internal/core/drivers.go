@@ -10,7 +10,7 @@ import (
 
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/cpu"
-	"github.com/gander-gpu/gander/internal/device/cuda"
+	"github.com/gander-gpu/gander/internal/device/gpu"
 	"github.com/gander-gpu/gander/internal/device/plain"
 )
 
@@ -21,7 +21,7 @@ type driver struct {
 
 // drivers lists the kinds of device, the fastest first.
 var drivers = []driver{
-	{"cuda", cuda.Open},
+	{"cuda", gpu.CUDA.Open},
 	{"cpu", only(cpu.Open)},
 	{"go", only(plain.Open)},
 }
@@ -48,7 +48,7 @@ func Open(name string) (*Device, error) {
 	}
 	for i := 0; name == ""; i++ { // "go" always opens
 		if dev, err := drivers[i].open(0); err == nil {
-			return newDevice(drivers[i].name, dev), nil
+			return newDevice(drivers[i].name, dev)
 		}
 	}
 	kind, number, numbered := strings.Cut(name, ":")
@@ -65,5 +65,5 @@ func Open(name string) (*Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("gander: cannot open device %q: %w", name, err)
 	}
-	return newDevice(name, dev), nil
+	return newDevice(name, dev)
 }

@@ -12,16 +12,17 @@ type Echo struct {
 	Elements[uint64]
 	Span
 
-	host []byte
+	host  []byte
+	stock *echoStock
 }
 
 const (
 	echoWords = 8
-	maxEchoes = 1024
+	maxEchoes = 256
 )
 
-// echoStock holds the echoes that no buffer has. As work runs in order, one may be given out again while
-// an earlier launch has yet to write it.
+// echoStock holds a stream's echoes that no buffer has. One may be given out again while an earlier
+// launch has yet to write it, as work on a block runs in order.
 type echoStock struct {
 	once sync.Once
 	mu   sync.Mutex
@@ -29,37 +30,29 @@ type echoStock struct {
 }
 
 // TakeEcho gives an echo for a new buffer, or nil if that would not gain. After the launch it must be attached.
-func (b *Buffer) TakeEcho() *Echo {
-	d := b.dev
-	if !d.info.Queued || b.size == 0 || b.size > 8*echoWords || d.enter() != nil {
+func (d *Device) TakeEcho(b *Buffer) *Echo {
+	if !d.info.Queued || b.size == 0 || b.size > 8*echoWords || d.recording() != nil || d.enter() != nil {
 		return nil
 	}
 	defer d.leave()
-	s := &d.echoes
-	s.once.Do(func() { s.idle = d.newEchoes() })
+	s := &d.stream.Load().echoes
+	s.once.Do(func() { s.idle = d.newEchoes(s) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last := len(s.idle) - 1
-	if last < 0 {
-		return nil
-	}
-	e := s.idle[last]
-	s.idle = s.idle[:last]
-	return e
+	return pop(&s.idle)
 }
 
 // newEchoes gives none if the driver has no memory for them, which costs only time.
-func (d *Device) newEchoes() []*Echo {
-	address, words, err := d.driver.Signals(maxEchoes * echoWords)
+func (p *processor) newEchoes(stock *echoStock) []*Echo {
+	address, words, err := p.driver.Signals(maxEchoes * echoWords)
 	if err != nil {
 		return nil
 	}
-	all := &Buffer{storage: &storage{dev: d, address: address, scratch: true}}
-	all.users.Store(1)
-	block, echoes := make([]Echo, maxEchoes), make([]*Echo, maxEchoes)
-	for i := range block {
-		block[i].Span = Span{Buffer: all, Offset: int64(8 * echoWords * i), Reach: echoWords}
-		block[i].host, echoes[i] = wordBytes(words[i*echoWords:][:echoWords]), &block[i]
+	echoes := make([]*Echo, maxEchoes)
+	for i := range echoes {
+		b := &Buffer{storage: &storage{block: p.memory.newBlock(address+device.Address(8*echoWords*i), 8*echoWords), dev: p, scratch: true}}
+		b.users.Store(1)
+		echoes[i] = &Echo{Span: Span{Buffer: b, Reach: echoWords}, host: wordBytes(words[i*echoWords:][:echoWords]), stock: stock}
 	}
 	return echoes
 }
@@ -69,24 +62,14 @@ func (b *Buffer) AttachEcho(e *Echo) { b.echo.Store(e) }
 
 func (s *storage) dropEcho() {
 	if s.echo.Load() != nil {
-		s.dev.echoes.put(s.echo.Swap(nil))
+		s.echo.Swap(nil).release()
 	}
 }
 
-func (s *echoStock) put(e *Echo) {
+func (e *Echo) release() {
 	if e != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.idle = append(s.idle, e)
+		e.stock.mu.Lock()
+		defer e.stock.mu.Unlock()
+		e.stock.idle = append(e.stock.idle, e)
 	}
-}
-
-// download is the driver's, but takes the bytes from e unless that is nil.
-func (s *storage) download(dst []byte, offset int64, e *Echo) error {
-	if e == nil {
-		return s.dev.driver.Download(dst, s.address+device.Address(offset))
-	}
-	err := s.dev.driver.Sync()
-	copy(dst, e.host[offset:])
-	return err
 }

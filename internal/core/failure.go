@@ -1,10 +1,10 @@
 package core
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // PanicError is a panic in a kernel. If several items of a launch panic, it is that of the first.
@@ -22,51 +22,111 @@ func (e *PanicError) Error() string {
 
 // failure is a panic, shared by the buffers that it has spoiled.
 type failure struct {
-	err  *PanicError
-	told bool // the program has been given it
+	err   *PanicError
+	told  bool // the program has been given it, by its stream or an array
+	heard bool // the device's Sync has given it, though it is another stream's
 }
 
-// failures follows panics from launches to buffers.
-type failures struct {
-	any atomic.Bool // there has been one; until then there is nothing to follow
-	mu  sync.Mutex
-	// unsynced lists the first panic since the last Sync, and then some of those that nobody has been told of.
-	unsynced []*failure
-}
+// failures follows panics from launches to buffers. Its lock also guards each stream's list unsynced,
+// which holds the first panic since the last Sync, and then some of those that nobody has been told of.
+type failures struct{ mu sync.Mutex }
 
 const maxUnsynced = 64
 
-// effects is what a launch does to buffers.
-type effects struct{ reads, writes []*storage }
+// effects is what work does to buffers.
+type effects struct {
+	reads, writes []*storage
+	replaces      bool // it writes every byte of those that it writes
+}
 
-// finish takes note of a launch that has ended, with its own panic if it had one. What it wrote is
-// spoiled by that panic, or by a spoiled input. But a program that knows of a panic may go on to use
-// a spoiled buffer as an output, and then it is good again.
-func (f *failures) finish(e effects, own *PanicError) {
-	if own == nil && !f.any.Load() {
+// copyTo copies e into the memory of room.
+func (e effects) copyTo(room effects) effects {
+	return effects{append(room.reads[:0], e.reads...), append(room.writes[:0], e.writes...), e.replaces}
+}
+
+// emptied keeps the memory of e, and nothing alive.
+func (e effects) emptied() effects {
+	clear(e.reads)
+	clear(e.writes)
+	return effects{reads: e.reads[:0], writes: e.writes[:0]}
+}
+
+// trouble reports whether one of the buffers may yet be spoiled, and whether one is.
+func (e effects) trouble() (doubted, spoiled bool) {
+	for _, list := range [...][]*storage{e.reads, e.writes} {
+		for _, s := range list {
+			// A doubt ends after the failure is set, so it is read first.
+			doubted = !s.scratch && s.doubts.Load() > 0 || doubted
+			spoiled = s.failure.Load() != nil || spoiled
+		}
+	}
+	return doubted, spoiled
+}
+
+// finish takes note of work that has ended, with its own panic if it had one. What it wrote is
+// spoiled by that panic, or by a spoiled input.
+func (f *failures) finish(on *stream, e effects, own *PanicError) {
+	if _, spoiled := e.trouble(); own == nil && !spoiled {
 		return
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.any.Store(true)
 	var cause *failure
 	if own != nil {
 		cause = &failure{err: own}
-		if len(f.unsynced) > 0 {
-			f.unsynced = f.unsynced[:1+len(slices.DeleteFunc(f.unsynced[1:], func(f *failure) bool { return f.told }))]
-		}
-		if len(f.unsynced) < maxUnsynced {
-			f.unsynced = append(f.unsynced, cause)
-		}
+		on.addUnsynced(cause)
 	}
-	if i := slices.IndexFunc(e.reads, func(s *storage) bool { return s.failure != nil }); i >= 0 && (cause == nil || !e.reads[i].failure.told) {
-		cause = e.reads[i].failure
+	for _, s := range e.reads {
+		if input := s.failure.Load(); input != nil {
+			if cause == nil || !input.told {
+				cause = input
+			}
+			break
+		}
 	}
 	for _, s := range e.writes {
-		if s.failure == nil || s.failure.told {
-			s.failure = cause
+		if old := s.failure.Load(); !s.scratch && (e.replaces || old == nil || old.told && cause != nil) {
+			s.failure.Store(cause)
 		}
 	}
+}
+
+func (s *stream) addUnsynced(cause *failure) {
+	if len(s.unsynced) > 0 {
+		s.unsynced = s.unsynced[:1+len(slices.DeleteFunc(s.unsynced[1:], func(f *failure) bool { return f.told }))]
+	}
+	if len(s.unsynced) < maxUnsynced {
+		s.unsynced = append(s.unsynced, cause)
+	}
+}
+
+// forgive mends the spoiled buffers that a program, knowing of the panic, goes on to use as mere outputs.
+// They are cleared first: the work may not write all of one, and the launch that panicked may have left
+// in it what its memory held before.
+func (p *processor) forgive(on *stream, w *work) error {
+	for _, s := range w.writes {
+		if w.replaces || w.graph != nil || !p.failures.known(s) || slices.Contains(w.reads, s) {
+			continue
+		}
+		if err := p.await(context.Background(), s.marks()...); err != nil {
+			return err
+		}
+		if p.failures.known(s) {
+			if err := on.queue.Zero(s.address, s.size); err != nil {
+				return p.wrap(err)
+			}
+			s.failure.Store(nil)
+		}
+	}
+	return nil
+}
+
+// known reports whether s is spoiled by a panic that the program has been told of.
+func (f *failures) known(s *storage) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	cause := s.failure.Load()
+	return cause != nil && cause.told
 }
 
 func (f *failure) tell() error {
@@ -77,39 +137,67 @@ func (f *failure) tell() error {
 	return f.err
 }
 
-func (f *failures) of(s *storage) error {
-	if !f.any.Load() {
-		return nil
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return s.failure.tell()
-}
-
-func (f *failures) mend(s *storage) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	s.failure = nil
-}
-
-func (f *failures) takeUnsynced() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if len(f.unsynced) == 0 {
-		return nil
-	}
-	first := f.unsynced[0]
-	f.unsynced = nil
-	return first.tell()
-}
-
-func (f *failures) untold() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, failure := range f.unsynced {
-		if !failure.told {
-			return failure.tell()
+// spoilage waits for the work that may spoil a locked buffer, and gives the panic that has.
+func (p *processor) spoilage(ctx context.Context, s *storage) error {
+	if s.doubts.Load() > 0 {
+		if err := p.await(ctx, s.wrote); err != nil {
+			return err
 		}
 	}
-	return nil
+	if s.failure.Load() == nil {
+		return nil
+	}
+	// The work that has been given since is settled first, as it was given with no knowledge of the panic.
+	if on := s.wrote.stream; on != nil {
+		if err := p.finish(ctx, on); err != nil {
+			return err
+		}
+	}
+	p.failures.mu.Lock()
+	defer p.failures.mu.Unlock()
+	return s.failure.Load().tell()
+}
+
+// takeUnsynced gives the first panic of s since it last did, or else one of the others' that is news.
+func (f *failures) takeUnsynced(s *stream, others []*stream) (err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(s.unsynced) > 0 {
+		err, s.unsynced = s.unsynced[0].tell(), nil
+	}
+	for _, other := range others {
+		for _, cause := range other.unsynced {
+			if err == nil && !cause.told && !cause.heard {
+				err, cause.heard = cause.err, true
+			}
+		}
+	}
+	return err
+}
+
+// untold gives a panic that no call has returned, and forgets those of streams that are ending.
+func (f *failures) untold(streams ...*stream) (err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, s := range streams {
+		for _, cause := range s.unsynced {
+			if err == nil && !cause.told && !cause.heard {
+				err = cause.tell()
+			}
+		}
+		s.unsynced = nil
+	}
+	return err
+}
+
+// inherit passes on the panics that no call has returned, from a stream that was dropped.
+func (f *failures) inherit(heir, dropped *stream) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, cause := range dropped.unsynced {
+		if !cause.told && !cause.heard {
+			heir.addUnsynced(cause)
+		}
+	}
+	dropped.unsynced = nil
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -17,25 +19,81 @@ import (
 type journal struct {
 	address device.Address
 	signal  *uint64
+	prints  bool // it has room for printed lines
+
+	// While a stream has it, the ledger's lock guards these.
+	claimed uint64 // slots
+	holders int    // the stream, and the work that is not settled
+}
+
+// journalStock holds empty journals.
+type journalStock struct {
+	mu   sync.Mutex
+	idle map[bool][]*journal // by whether they have room for printed lines
 }
 
 func wordBytes(words []uint64) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
-func (d *Device) newJournal() (*journal, error) {
-	address, err := d.allocate(8 * ir.JournalSize)
+func byteWords(bytes []byte) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/8)
+}
+
+func (j *journal) size() int64 {
+	if j.prints {
+		return 8 * ir.JournalSize
+	}
+	return 8 * ir.PrintLog
+}
+
+func (p *processor) takeJournal(prints bool) (*journal, error) {
+	t := &p.journals
+	t.mu.Lock()
+	idle := t.idle[prints]
+	j := pop(&idle)
+	t.idle[prints] = idle
+	t.mu.Unlock()
+	if j != nil {
+		return j, nil
+	}
+	j = &journal{prints: prints}
+	memory, err := p.allocateOwn(j.size())
 	if err != nil {
 		return nil, err
 	}
-	signal, words, err := d.driver.Signals(1)
+	signal, words, err := p.driver.Signals(1)
 	if err != nil {
-		return nil, d.wrap(err)
+		memory.release()
+		return nil, p.wrap(err)
 	}
-	if err = d.driver.Zero(address, 8*ir.JournalSize); err == nil {
-		err = d.driver.Upload(address+8*ir.JournalSignal, wordBytes([]uint64{uint64(signal)}))
+	j.address, j.signal = memory.address, &words[0]
+	header := wordBytes([]uint64{uint64(signal)})
+	defer runtime.KeepAlive(header)
+	return j, p.onLane(func(q device.Queue) error {
+		return errors.Join(q.Zero(j.address, j.size()), q.Upload(j.address+8*ir.JournalSignal, header))
+	})
+}
+
+// returnJournal takes back a journal that no launch is writing.
+func (p *processor) returnJournal(j *journal) error {
+	if err := p.emptyJournal(j); err != nil {
+		return err
 	}
-	return &journal{address, &words[0]}, d.wrap(err)
+	t := &p.journals
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.idle[j.prints] = append(t.idle[j.prints], j)
+	return nil
+}
+
+func (p *processor) emptyJournal(j *journal) error {
+	if !j.written() {
+		return nil
+	}
+	err := p.onLane(func(q device.Queue) error { return q.Zero(j.address+8*ir.PanicCursor, j.size()-8*ir.PanicCursor) })
+	atomic.StoreUint64(j.signal, 0)
+	return err
 }
 
 func (j *journal) written() bool { return atomic.LoadUint64(j.signal) != 0 }
@@ -54,31 +112,32 @@ type entries struct {
 	dropped        bool                // there were more printed lines than it holds
 }
 
-// take reads a journal that no launch is writing, and empties it.
-func (j *journal) take(m device.Memory) (*entries, error) {
+// readJournal gives the entries of the launches that are done. Later ones may be running, and then what
+// it gives of theirs, which lies after all that, means nothing.
+func (p *processor) readJournal(j *journal) (*entries, error) {
 	var errs []error
 	words := func(at, n uint64) []uint64 {
-		w, address := make([]uint64, n), j.address+device.Address(8*at)
-		if n > 0 {
-			errs = append(errs, m.Download(wordBytes(w), address), m.Zero(address, int64(8*n)))
-		}
+		w := make([]uint64, n)
+		errs = append(errs, p.download(wordBytes(w), j.address+device.Address(8*at)))
 		return w
 	}
-	head := append([]uint64{0}, words(1, ir.PanicLog-1)...)
+	head := words(0, ir.PanicLog)
 	e := &entries{
 		slots:   head[ir.JournalSlots:],
 		panics:  records(words(ir.PanicLog, min(head[ir.PanicCursor], ir.PanicLogSize))),
 		prints:  records(words(ir.PrintLog, min(head[ir.PrintCursor], ir.PrintLogSize))),
 		dropped: head[ir.PrintCursor] > ir.PrintLogSize,
 	}
-	atomic.StoreUint64(j.signal, 0)
 	return e, errors.Join(errs...)
 }
 
 func records(log []uint64) map[uint64][]record {
 	bySlot := map[uint64][]record{}
-	for len(log) > 0 && log[0] != 0 {
-		slot, site, n := log[0]>>32, uint16(log[0]>>ir.SiteBits), uint16(log[0])
+	for len(log) > 0 {
+		slot, site, n := log[0]>>32, uint16(log[0]>>ir.SiteBits), int(uint16(log[0]))
+		if n < 2 || n > len(log) {
+			break
+		}
 		bySlot[slot] = append(bySlot[slot], record{int(site), log[1], log[2:n]})
 		log = log[n:]
 	}
@@ -86,7 +145,7 @@ func records(log []uint64) map[uint64][]record {
 }
 
 // report prints the lines of the launch that had a slot, and gives its panic, if any.
-func (d *Device) report(e *entries, slot uint64, k *variant) *PanicError {
+func (p *processor) report(e *entries, slot uint64, k *variant) *PanicError {
 	lines := e.prints[slot]
 	slices.SortStableFunc(lines, func(a, b record) int { return cmp.Compare(a.item, b.item) })
 	var text strings.Builder
@@ -96,7 +155,7 @@ func (d *Device) report(e *entries, slot uint64, k *variant) *PanicError {
 	if e.dropped && len(lines) > 0 {
 		fmt.Fprintf(&text, "gander: kernel %s may have lost lines, as more than %d MiB were waiting; print less, or call Sync more often\n", k.name, 8*ir.PrintLogSize>>20)
 	}
-	d.print(text.String())
+	p.print(text.String())
 
 	if e.slots[slot] == 0 {
 		return nil

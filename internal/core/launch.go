@@ -10,7 +10,6 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/plain"
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
@@ -19,13 +18,12 @@ import (
 
 // launch is the state of one call of Launch. It is reused, so that a launch makes no garbage.
 type launch struct {
-	device.Launch
-	effects
+	work
 	words   []uint64 // behind Args
 	buffers []*storage
 	offsets []int64 // of each of buffers in Args
 	partial []int64 // those of offsets whose arrays leave out some of their buffers
-	kernel  closure
+	entry   closure
 	funcs   []funcArg
 	key     []byte
 
@@ -47,19 +45,14 @@ func (l *launch) resize(size int64) {
 	l.Args = wordBytes(l.words)
 }
 
-func (l *launch) setJournal(j *journal, slot uint64) {
-	l.set(ir.JournalArg, uint64(j.address))
-	l.set(ir.SlotArg, slot)
-}
-
 func (l *launch) end() {
 	for _, s := range l.buffers {
 		s.release()
 	}
 	clear(l.buffers)
-	clear(l.reads)
-	clear(l.writes)
-	l.buffers, l.offsets, l.funcs, l.reads, l.writes = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.reads[:0], l.writes[:0]
+	clear(l.uses)
+	l.buffers, l.offsets, l.funcs, l.effects = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.emptied()
+	l.kernel, l.call, l.Queue = nil, nil, nil
 	clear(l.composites)
 	l.composites, l.partial = l.composites[:0], l.partial[:0]
 	launches.Put(l)
@@ -80,8 +73,8 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 	if typ == nil || typeFor(typ).Kind() != reflect.Func || open(&kernel).data == nil {
 		return fmt.Errorf("gander: the kernel must be a function that is not nil, and is a %v", typeFor(typ))
 	}
-	l.kernel = *(*closure)(open(&kernel).data)
-	id := funcID{l.kernel.code, typ}
+	l.entry = *(*closure)(open(&kernel).data)
+	id := funcID{l.entry.code, typ}
 	sig, err := d.kernels.signature(id)
 	if err != nil {
 		return err
@@ -98,17 +91,13 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 		return err
 	}
 	l.findEffects(&p.Plan)
-	k, err := p.choose(d, l)
-	switch {
-	case err != nil:
+	if l.kernel, err = p.choose(d, l); err != nil {
 		return err
-	case k == nil:
-		d.callFunction(l, sig, p)
-		return nil
-	case d.info.Queued:
-		return d.enqueue(l, k)
 	}
-	return d.runNow(l, k)
+	if l.label = (label{name: p.title}); l.kernel == nil {
+		l.call = d.functionCall(l, sig, p)
+	}
+	return d.submit(&l.work)
 }
 
 // pack fills the block of arguments, and takes hold of the arrays among them.
@@ -156,29 +145,43 @@ func (l *launch) pack(d *Device, sig *signature, args []any) error {
 	return nil
 }
 
-func (l *launch) packArray(d *Device, array *Span, offset int64) error {
+// hold acquires an array's storage until the launch ends.
+func (l *launch) hold(d *Device, array *Span) error {
 	if array == nil {
 		return errors.New("the array is nil")
 	}
-	s := *array // the array may be on a stack, which any call may move
+	b, err := array.Buffer, array.Err
 	switch {
-	case s.Err != nil:
-		return s.Err
-	case s.Buffer == nil:
+	case err != nil:
+		return err
+	case b == nil:
 		return errors.New("the array is the zero Array; make one with array.From or array.Zeros")
-	case s.Buffer.dev != d:
-		return fmt.Errorf("the array is on another device (%s) than the launch (%s)", s.Buffer.dev.name, d.name)
-	case !s.Buffer.acquire():
-		return ErrFreed
+	case b.dev != d.processor:
+		return fmt.Errorf("the array is on another device (%s) than the launch (%s)", b.dev.name, d.name)
 	}
-	l.buffers, l.offsets = append(l.buffers, s.Buffer.storage), append(l.offsets, offset)
+	if err := b.acquire(); err != nil {
+		return err
+	}
+	l.buffers = append(l.buffers, b.storage)
+	return nil
+}
+
+func (l *launch) packArray(d *Device, array *Span, offset int64) error {
+	if array == nil {
+		return l.hold(d, nil)
+	}
+	s := *array // the array may be on a stack, which any call may move
+	if err := l.hold(d, &s); err != nil {
+		return err
+	}
+	l.offsets = append(l.offsets, offset)
 	l.set(offset, uint64(s.Buffer.address)+uint64(s.Offset))
 	l.set(offset+8, uint64(s.Reach))
 	l.set(offset+16, uint64(s.Reach))
 	if s.Partial {
 		l.partial = append(l.partial, offset)
 	}
-	if s.Offset%ir.VectorSize != 0 {
+	if (int64(s.Buffer.address)+s.Offset)%ir.VectorSize != 0 {
 		l.words[ir.LayoutArg/8] |= ir.Unaligned(offset)
 	}
 	return nil
@@ -189,17 +192,13 @@ func (l *launch) findEffects(plan *opt.Plan) {
 		return len(offsets) > 0 && offsets[0] == opt.AnyArray || slices.Contains(offsets, offset)
 	}
 	for i, s := range l.buffers {
-		if s.scratch {
-			continue
-		}
 		// Writing a part of a buffer keeps the rest, spoiled or not, as if it were read.
 		if among(plan.Reads, l.offsets[i]) || slices.Contains(l.partial, l.offsets[i]) {
 			l.reads = append(l.reads, s)
 		}
 		if among(plan.Writes, l.offsets[i]) {
 			l.writes = append(l.writes, s)
-			s.dropEcho()
-			if slices.Contains(l.buffers[:i], s) || slices.Contains(l.buffers[i+1:], s) {
+			if !s.scratch && (slices.Contains(l.buffers[:i], s) || slices.Contains(l.buffers[i+1:], s)) {
 				l.words[ir.LayoutArg/8] |= ir.Aliased
 			}
 		}
@@ -231,8 +230,8 @@ func valueAt(t reflect.Type, args []byte, offset int64) reflect.Value {
 	return v
 }
 
-// callFunction runs a launch on the device "go". The block of arguments has Go's own layout.
-func (d *Device) callFunction(l *launch, sig *signature, p *program) {
+// functionCall prepares a launch on the device "go". The block of arguments has Go's own layout.
+func (d *Device) functionCall(l *launch, sig *signature, p *program) func() *PanicError {
 	args := make([]reflect.Value, len(sig.offsets))
 	for i, offset := range sig.offsets {
 		t := sig.typ.In(i + 1)
@@ -249,15 +248,17 @@ func (d *Device) callFunction(l *launch, sig *signature, p *program) {
 			place(c.offset, c.function(l.Args))
 		}
 	}
-	result := plain.Call(funcValue(sig.typ, l.kernel), args, simt.Grid{Extent: l.Extent, Group: l.Group}, p.Cooperative)
-	var text strings.Builder
-	for _, line := range result.Lines {
-		text.WriteString(line.Text)
+	kernel, grid := funcValue(sig.typ, l.entry), simt.Grid{Extent: l.Extent, Group: l.Group}
+	return func() *PanicError {
+		result := plain.Call(kernel, args, grid, p.Cooperative)
+		var text strings.Builder
+		for _, line := range result.Lines {
+			text.WriteString(line.Text)
+		}
+		d.print(text.String())
+		if e := result.Panic; e != nil {
+			return &PanicError{Kernel: p.Name, File: e.File, Line: e.Line, Item: e.Item, Message: e.Message}
+		}
+		return nil
 	}
-	d.print(text.String())
-	var own *PanicError
-	if e := result.Panic; e != nil {
-		own = &PanicError{Kernel: p.Name, File: e.File, Line: e.Line, Item: e.Item, Message: e.Message}
-	}
-	d.failures.finish(l.effects, own)
 }

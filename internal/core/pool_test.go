@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/device/host"
 )
 
 // card is a device that only counts its memory.
@@ -21,10 +22,16 @@ const (
 	megabyte = 1 << 20
 )
 
-func newCard() (*card, *Device) {
+func newCard(t *testing.T) (*card, *Device) {
 	c := &card{sizes: map[device.Address]int64{}}
-	return c, newDevice("card", c)
+	dev, err := newDevice("card", c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c, dev
 }
+
+func (*card) NewQueue() (device.Queue, error) { return host.Queue{}, nil }
 
 func (*card) Info() device.Info { return device.Info{Memory: cardSize} }
 
@@ -44,7 +51,7 @@ func (c *card) Free(a device.Address) error {
 }
 
 func TestDroppedArraysDoNotPileUp(t *testing.T) {
-	c, dev := newCard()
+	c, dev := newCard(t)
 	for range 1000 {
 		if _, err := dev.Alloc(4 * megabyte); err != nil {
 			t.Fatal(err)
@@ -56,7 +63,7 @@ func TestDroppedArraysDoNotPileUp(t *testing.T) {
 }
 
 func TestFullDeviceStaysUsable(t *testing.T) {
-	_, dev := newCard()
+	_, dev := newCard(t)
 	var held []*Buffer
 	for range 8 {
 		b, err := dev.Alloc(128 * megabyte)

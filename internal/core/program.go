@@ -5,57 +5,23 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/gander-gpu/gander/internal/compile"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/interval"
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/profile"
 )
-
-// kernelCache holds what a device has compiled.
-type kernelCache struct {
-	// recent spares most launches the lock and the map.
-	recent [64]atomic.Pointer[signature]
-
-	mu         sync.RWMutex
-	signatures map[funcID]*signature
-	programs   map[string]*program
-}
-
-func (c *kernelCache) signature(id funcID) (*signature, error) {
-	recent := &c.recent[(id.code^uintptr(id.typ))>>5%uintptr(len(c.recent))]
-	if sig := recent.Load(); sig != nil && sig.id == id {
-		return sig, nil
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.signatures[id] == nil {
-		sig, err := newSignature(id)
-		if err != nil {
-			return nil, err
-		}
-		c.signatures[id] = sig
-	}
-	recent.Store(c.signatures[id])
-	return c.signatures[id], nil
-}
-
-func (c *kernelCache) release() {
-	for _, p := range c.programs {
-		for _, k := range p.variants {
-			k.Release()
-		}
-	}
-}
 
 // program is a kernel with its function arguments and its shape of group.
 type program struct {
 	key  string
 	once sync.Once
 	*compile.Program
-	err error
+	title string // in a profile
+	err   error
 
 	mu       sync.Mutex
 	inputs   []int // the offsets of the arguments that the plan reads
@@ -82,6 +48,7 @@ type variant struct {
 	name   string
 	facts  []bool
 	tables device.Address
+	prints bool
 }
 
 // maxVariants is how many of them a program gets before it makes do with those it has.
@@ -92,19 +59,9 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 	if p := sig.recent.Load(); p != nil && p.key == string(key) {
 		return p, p.err
 	}
-	c.mu.RLock()
-	p := c.programs[string(key)]
-	c.mu.RUnlock()
-	if p == nil {
-		c.mu.Lock()
-		if p = c.programs[string(key)]; p == nil {
-			p = &program{key: string(key)}
-			c.programs[p.key] = p
-		}
-		c.mu.Unlock()
-	}
+	p := c.program(key)
 	p.once.Do(func() {
-		r := compile.Request{Kernel: funcValue(sig.typ, l.kernel), ArgSize: int64(len(l.Args)), Rank: rank, Group: l.Group, Target: d.driver.Target()}
+		r := compile.Request{Kernel: funcValue(sig.typ, l.entry), ArgSize: int64(len(l.Args)), Rank: rank, Group: l.Group, Target: d.driver.Target()}
 		r.Funcs = make([]reflect.Value, len(l.funcs))
 		for i, f := range l.funcs {
 			r.Funcs[i] = funcValue(f.typ, f.closure)
@@ -112,8 +69,10 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 		for _, c := range l.composites {
 			c.describe(&r)
 		}
+		start := time.Now()
 		if p.Program, p.err = compile.New(r); p.err == nil {
-			p.inputs = p.Plan.Program.Inputs()
+			p.inputs, p.title = p.Plan.Program.Inputs(), title(p.Name, r.Funcs)
+			d.timeOnHost(profile.Compile, label{name: p.title}, start)
 		}
 	})
 	sig.recent.Store(p)
@@ -225,25 +184,32 @@ func (k *variant) reliance(facts []bool) int {
 }
 
 func (p *program) load(d *Device, facts []bool) (*variant, error) {
+	defer d.timeOnHost(profile.Compile, label{name: p.title}, time.Now())
 	code, err := p.Code(facts)
 	if err != nil {
 		return nil, err
 	}
 	k := &variant{Facilities: code.Facilities, name: p.Name, facts: facts}
+	k.prints = slices.ContainsFunc(k.Sites, func(s opt.Site) bool { return s.Message.Printed })
+	var tables *block
 	if len(k.Tables) > 0 {
-		if k.tables, err = d.allocate(int64(len(k.Tables))); err != nil {
+		if tables, err = d.allocateOwn(int64(len(k.Tables))); err != nil {
 			return nil, err
 		}
-		err = d.driver.Upload(k.tables, k.Tables)
-	}
-	if err == nil {
-		k.Kernel, err = d.driver.Load(code.Bytes)
-	}
-	if err != nil {
-		if len(k.Tables) > 0 {
-			d.memory.put(k.tables, int64(len(k.Tables)))
+		k.tables = tables.address
+		if err := d.onLane(func(q device.Queue) error { return q.Upload(k.tables, k.Tables) }); err != nil {
+			tables.release()
+			return nil, err
 		}
+	}
+	if k.Kernel, err = d.driver.Load(code.Bytes); err != nil {
+		tables.release()
 		return nil, d.wrap(fmt.Errorf("loading kernel %s: %w", p.Name, err))
 	}
+	loaded := k.Kernel
+	releaseWith(d.processor, k, func() {
+		loaded.Release()
+		tables.release()
+	})
 	return k, nil
 }

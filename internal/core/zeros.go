@@ -8,10 +8,10 @@ type Zeros struct {
 	Elements[uint64]
 	Span
 
-	dev *Device // nil unless the buffer is a block of its stock
+	stock *zeroStock // nil unless the buffer is one of its blocks
 }
 
-// zeroStock holds blocks that are zero from the end of their last loan on. A block is cleared when it
+// zeroStock holds a stream's blocks that are zero from the end of their last loan on. A block is cleared when it
 // is used up, so that small operations share the cost of that, and each is a single launch.
 type zeroStock struct {
 	mu   sync.Mutex
@@ -26,43 +26,44 @@ const (
 // BorrowZeros lends n words until Return. If it cannot, the launch that takes them fails.
 func (d *Device) BorrowZeros(n int) *Zeros {
 	size := 8 * int64(n)
-	if d == nil || size > zeroBlock/2 {
+	if !d.valid() || size > zeroBlock/2 || d.recording() != nil { // a graph must clear them at each replay
 		z := d.newZeros(size)
 		z.Reach = n
 		return z
 	}
-	z := d.zeros.take()
+	stock := &d.stream.Load().zeros
+	stock.mu.Lock()
+	z := pop(&stock.idle)
+	stock.mu.Unlock()
 	if z == nil {
 		z = d.newZeros(zeroBlock)
 	}
 	if z.Offset += (8*int64(z.Reach) + zeroGrain - 1) &^ (zeroGrain - 1); z.Offset+size > zeroBlock {
-		z.Offset, z.Err = 0, z.Buffer.Zero()
+		z.Offset, z.Err = 0, d.Zero(z.Buffer)
 	}
-	z.dev, z.Reach = d, n
+	z.stock, z.Reach = stock, n
 	return z
 }
 
+// newZeros makes a buffer that no scope frees.
 func (d *Device) newZeros(size int64) *Zeros {
 	z := new(Zeros)
-	if z.Buffer, z.Err = d.Alloc(size); z.Err == nil {
-		z.Buffer.scratch, z.Err = true, z.Buffer.Zero()
+	if z.Err = d.enter(); z.Err != nil {
+		return z
 	}
-	return z
-}
-
-func (s *zeroStock) take() (z *Zeros) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if last := len(s.idle) - 1; last >= 0 {
-		z, s.idle = s.idle[last], s.idle[:last]
+	defer d.leave()
+	var memory *block
+	if memory, z.Err = d.allocateIn(d.region(), size); z.Err == nil {
+		z.Buffer = d.newBuffer(memory, size)
+		z.Buffer.scratch = true
+		z.Err = d.Zero(z.Buffer)
 	}
 	return z
 }
 
 // Return ends the loan, once the launch has been made.
 func (z *Zeros) Return() {
-	if z.dev != nil && z.Err == nil {
-		s := &z.dev.zeros
+	if s := z.stock; s != nil && z.Err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.idle = append(s.idle, z)

@@ -60,7 +60,7 @@ func Reduce[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axes []int) {
 	split(p, len(shape), rows, func(axis int) bool { return shorter(p.Stride(axis), pitch) })
 	var echo *core.Echo
 	if out.Len() == 1 {
-		echo = out.Buffer.TakeEcho()
+		echo = (*core.Device)(p.Device()).TakeEcho(out.Buffer)
 	}
 	err := launchReduce(p, pitch, rule, echo)
 	out.Buffer.AttachEcho(echo)

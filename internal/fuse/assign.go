@@ -45,8 +45,12 @@ func Assign(dst, x *Node) error {
 	if err := dst.Writable(); err != nil {
 		return err
 	}
-	if x.IsArray() && x.Err == nil && x.dev == dst.dev && x.Strides == nil && dst.Strides == nil && slices.Equal(x.Shape, dst.Shape) {
-		if done, err := core.TryCopy(&dst.Span, &x.Span, int64(x.Reach*x.elem.size)); done {
+	if x.IsArray() && x.Err == nil && x.Strides == nil && dst.Strides == nil && slices.Equal(x.Shape, dst.Shape) {
+		dev, err := commonDevice(dst.dev, x.dev)
+		if err != nil {
+			return err
+		}
+		if done, err := (*core.Device)(dev).TryCopy(&dst.Span, &x.Span, int64(x.Reach*x.elem.size)); done {
 			return err
 		}
 	}

@@ -162,7 +162,35 @@ func commonDevice(a, b *gander.Device) (*gander.Device, error) {
 	case b == nil || a == b:
 		return a, nil
 	}
+	if stream, ok := core.Common((*core.Device)(a), (*core.Device)(b)); ok {
+		return (*gander.Device)(stream), nil
+	}
 	return nil, fmt.Errorf("gander: the arrays are on two devices, opened as %s and as %s; copy one to the other's", a.Name(), b.Name())
+}
+
+// SetStream makes n the array of, with another stream of its device.
+func (n *Node) SetStream(of *Node, stream *gander.Device) {
+	if *n = *of; n.Err != nil {
+		return
+	}
+	if _, ok := core.Common((*core.Device)(of.dev), (*core.Device)(stream)); ok {
+		n.dev = stream
+	} else {
+		*n = Node{Span: core.Span{Err: fmt.Errorf("gander: On needs a stream of the array's device, %s; To copies to another device", of.dev.Name())}}
+	}
+}
+
+// SetWrapped makes n a contiguous array in memory that other code owns. It keeps shape.
+func SetWrapped[T any](n *Node, dev *gander.Device, address uintptr, shape []int, release func()) {
+	if !n.set(stored, dev, elementOf[T](), shape) {
+		return
+	}
+	if alignment := unsafe.Alignof(*new(T)); address == 0 || address%alignment != 0 {
+		n.Err = fmt.Errorf("gander: the address %#x is nil, or not a multiple of %d as its elements need", address, alignment)
+		return
+	}
+	n.Reach = Count(shape)
+	n.Buffer, n.Err = (*core.Device)(dev).Wrap(address, int64(n.Reach*n.elem.size), release)
 }
 
 // SetView makes n a view of the array of. Its element with all coordinates 0 lies shift elements past

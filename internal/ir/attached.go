@@ -40,6 +40,8 @@ type Message struct {
 	Negative string
 	// Kinds lists the operands. A complex number takes two words, as does a string: an address and a length.
 	Kinds []reflect.Kind
+	// Printed says, in a kernel's list of sites, that the message is not a panic's.
+	Printed bool
 }
 
 func (m *Message) describe() string { return strconv.Quote(m.Format) }

@@ -28,7 +28,9 @@ func (s *variant) reportToJournal(f *ir.Func) (*ir.Func, error) {
 		key := sameSite{v.Aux.(*ir.Message), pos.File, pos.Line}
 		if _, ok := numbers[key]; !ok {
 			numbers[key] = len(s.Sites)
-			s.Sites = append(s.Sites, Site{*key.message, key.file, key.line})
+			message := *key.message
+			message.Printed = v.Op == ir.Print
+			s.Sites = append(s.Sites, Site{message, key.file, key.line})
 		}
 		if len(s.Sites) > 1<<ir.SiteBits {
 			err = &ir.Error{Pos: v.Pos, Reason: "has more than 65536 checks and prints; split it"}

@@ -10,6 +10,7 @@ import (
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/intrinsic"
+	"github.com/gander-gpu/gander/internal/native"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
@@ -39,7 +40,7 @@ func sortOnHost[K num.Real, V any](p *fuse.Plan, d Direction, out Pairs[K, V]) e
 	for _, s := range []Pairs[K, V]{in, spare, out} {
 		arrays = append(arrays, &fuse.NodeOf(s.Keys).Span, &fuse.NodeOf(s.Values).Span)
 	}
-	return (*core.Device)(p.Device()).Expose(arrays, func(addresses []unsafe.Pointer) {
+	return (*core.Device)(p.Device()).Foreign("sortOnHost", arrays[:2], arrays[2:], func(_ uintptr, addresses []uintptr) error {
 		switch unsafe.Sizeof(*new(K)) {
 		case 1:
 			sortRows[V](addresses, rows, n, encodingOf[uint8, K](d))
@@ -50,6 +51,7 @@ func sortOnHost[K num.Real, V any](p *fuse.Plan, d Direction, out Pairs[K, V]) e
 		default:
 			sortRows[V](addresses, rows, n, encodingOf[uint64, K](d))
 		}
+		return nil
 	})
 }
 
@@ -69,9 +71,9 @@ const minShare = 1 << 15
 
 // sortRows takes the addresses of keys and values: those to sort, spare ones that may be the same, and the result.
 // Its workers share out the rows if there are enough, and else each row.
-func sortRows[V any, U unsigned](addresses []unsafe.Pointer, rows, n int, e encoding[U]) {
+func sortRows[V any, U unsigned](addresses []uintptr, rows, n int, e encoding[U]) {
 	array := func(k int) pairs[U, V] {
-		return pairs[U, V]{unsafe.Slice((*U)(addresses[2*k]), rows*n), unsafe.Slice((*V)(addresses[2*k+1]), rows*n)}
+		return pairs[U, V]{unsafe.Slice(native.Pointer[U](addresses[2*k]), rows*n), unsafe.Slice(native.Pointer[V](addresses[2*k+1]), rows*n)}
 	}
 	all := segment[U, V]{now: array(0), spare: array(1), out: array(2)}
 	workers := max(1, min(runtime.GOMAXPROCS(0), rows*n/minShare))

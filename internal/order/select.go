@@ -1,6 +1,7 @@
 package order
 
 import (
+	"context"
 	"encoding/binary"
 	"math/bits"
 
@@ -29,7 +30,7 @@ func Select[T any](p *fuse.Plan, out *fuse.Of[T]) (int, error) {
 	}
 	buffer := fuse.NodeOf(total).Buffer
 	defer buffer.Free()
-	zeros, echo := lookback.Borrow(p.Device(), 2+lookback.Words[int](tiles, 1)), buffer.TakeEcho()
+	zeros, echo := lookback.Borrow(p.Device(), 2+lookback.Words[int](tiles, 1)), (*core.Device)(p.Device()).TakeEcho(buffer)
 	if echoes := choose[any](echo != nil, echo, zeros); inRounds {
 		err = p.Launch(gander.Range(tiles*kernel.SubgroupSize).Group(kernel.SubgroupSize), selectInRounds[T],
 			p.Reader(0), p.Reader(1), p.Len(0), zeros, out, total, echoes)
@@ -42,7 +43,7 @@ func Select[T any](p *fuse.Plan, out *fuse.Of[T]) (int, error) {
 		return 0, err
 	}
 	var n [8]byte
-	err = buffer.Read(n[:], 0)
+	err = buffer.Read(context.Background(), n[:], 0)
 	return int(binary.LittleEndian.Uint64(n[:])), err
 }
 

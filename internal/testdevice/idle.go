@@ -40,5 +40,4 @@ func (idle) Target() target.Target                { return ptx.Target(90) }
 func (d idle) Load([]byte) (device.Kernel, error) { return d, nil }
 func (idle) Launch(*device.Launch) error          { return nil }
 func (idle) Release()                             {}
-func (idle) Sync() error                          { return nil }
 func (idle) Close() error                         { return nil }

@@ -71,8 +71,6 @@ func (d *cpu) Info() device.Info {
 
 func (d *cpu) Target() target.Target { return d.target }
 
-func (d *cpu) Sync() error { return nil }
-
 func (d *cpu) Close() error {
 	d.crew.dismiss()
 	return nil

@@ -20,9 +20,12 @@ type Memory struct {
 	used   int64
 }
 
+// Installed is the machine's memory in bytes.
+var Installed = sync.OnceValue(installed)
+
 // NewMemory returns a Memory that gives out at most what the machine has.
 func NewMemory() *Memory {
-	return &Memory{size: installed(), blocks: map[device.Address][]byte{}}
+	return &Memory{size: Installed(), blocks: map[device.Address][]byte{}}
 }
 
 // Size is the machine's memory in bytes.
@@ -62,34 +65,31 @@ func (m *Memory) Free(a device.Address) error {
 	return nil
 }
 
-// Zero clears memory.
-func (m *Memory) Zero(a device.Address, size int64) error {
-	clear(bytes(a, size))
-	return nil
-}
-
-// Copy copies within the device.
-func (m *Memory) Copy(dst, src device.Address, size int64) error {
-	return m.Upload(dst, bytes(src, size))
-}
-
-// Upload copies to the device.
-func (m *Memory) Upload(dst device.Address, src []byte) error {
-	copy(bytes(dst, int64(len(src))), src)
-	return nil
-}
-
-// Download copies from the device.
-func (m *Memory) Download(dst []byte, src device.Address) error {
-	copy(dst, bytes(src, int64(len(dst))))
-	return nil
-}
-
 // Signals gives words of ordinary memory.
 func (m *Memory) Signals(n int) (device.Address, []uint64, error) {
 	a, err := m.Alloc(8 * int64(n))
 	if err != nil {
 		return 0, nil, err
 	}
-	return a, unsafe.Slice((*uint64)(Pointer(a)), n), m.Zero(a, 8*int64(n))
+	return a, unsafe.Slice((*uint64)(Pointer(a)), n), nil
 }
+
+// Pin has nothing to do.
+func (*Memory) Pin([]byte) error { return nil }
+
+// Unpin has nothing to do.
+func (*Memory) Unpin([]byte) error { return nil }
+
+// NewQueue gives a queue that does its work at once.
+func (*Memory) NewQueue() (device.Queue, error) { return Queue{}, nil }
+
+// Within runs call after the queue's work.
+func (*Memory) Within(q device.Queue, call func(stream uintptr) error) error {
+	if err := q.Sync(); err != nil {
+		return err
+	}
+	return call(0)
+}
+
+// Holds takes the caller's word, as nothing tells what memory a process has.
+func (*Memory) Holds(device.Address, int64) error { return nil }

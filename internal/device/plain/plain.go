@@ -4,6 +4,7 @@ package plain
 import (
 	"errors"
 	"reflect"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -22,7 +23,7 @@ func Open() (device.Device, error) { return Device{host.NewMemory()}, nil }
 
 // Info describes the device.
 func (d Device) Info() device.Info {
-	return device.Info{Model: "plain Go", Memory: d.Size(), MaxShared: 1 << 20}
+	return device.Info{Model: "plain Go", Driver: runtime.Version(), Memory: d.Size(), MaxShared: 1 << 20}
 }
 
 // Target is nil, as nothing is compiled.
@@ -30,9 +31,6 @@ func (Device) Target() target.Target { return nil }
 
 // Load fails, as nothing is compiled.
 func (Device) Load([]byte) (device.Kernel, error) { return nil, errors.ErrUnsupported }
-
-// Sync has nothing to wait for.
-func (Device) Sync() error { return nil }
 
 // Close has nothing to release.
 func (Device) Close() error { return nil }

@@ -29,13 +29,13 @@ func init() {
 		if arch == 0 {
 			arch = 90
 		}
-		return &interpreter{queue: queue{Memory: host.NewMemory()}, gpu: ptx.Target(arch)}, nil
+		return &interpreter{memory: memory{Memory: host.NewMemory()}, gpu: ptx.Target(arch)}, nil
 	})
 }
 
 // interpreter is both the device and its target. A kernel's code is its number in kernels.
 type interpreter struct {
-	queue
+	memory
 	gpu ptx.Target
 
 	mu      sync.Mutex
@@ -85,18 +85,15 @@ func (d *interpreter) Load(code []byte) (device.Kernel, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	number, _ := binary.Uvarint(code)
-	return loaded{&d.queue, d.kernels[number]}, nil
+	return loaded{d.kernels[number]}, nil
 }
 
-type loaded struct {
-	queue *queue
-	code  *ir.Func
-}
+type loaded struct{ code *ir.Func }
 
 func (k loaded) Launch(l *device.Launch) error {
 	later := *l
 	later.Args = slices.Clone(l.Args)
-	return k.queue.add(func() error { return interp.Launch(k.code, &later) })
+	return l.Queue.(*queue).add(func() error { return interp.Launch(k.code, &later) })
 }
 
 func (loaded) Release() {}

@@ -27,7 +27,6 @@ var recorded []byte
 
 func (recorder) Info() device.Info           { return device.Info{Memory: 1 << 30, MaxShared: 1 << 16} }
 func (recorder) Target() target.Target       { return ptx.Target(90) }
-func (recorder) Sync() error                 { return nil }
 func (recorder) Close() error                { return nil }
 func (recorder) Release()                    {}
 func (recorder) Launch(*device.Launch) error { return nil }

@@ -1,6 +1,6 @@
 //go:build !linux || !amd64
 
-package cuda
+package gpu
 
 // currentThread is zero where there is no quick way to tell threads apart.
 func currentThread() uintptr { return 0 }

@@ -1,4 +1,4 @@
-package cuda
+package gpu
 
 // currentThread tells the running thread from all others, with no system call.
 func currentThread() uintptr
