@@ -3,9 +3,11 @@ package core
 import (
 	"context"
 	"time"
+	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/native"
 	"github.com/gander-gpu/gander/internal/profile"
 )
 
@@ -75,6 +77,36 @@ func (b *Buffer) Read(ctx context.Context, dst []byte, offset int64) error {
 		}
 		return b.dev.download(dst, b.address+device.Address(offset))
 	})
+}
+
+// WriteWith has fill produce the bytes of a contiguous array: in place if the device's memory is the
+// host's, and otherwise in what room gives.
+func (d *Device) WriteWith(a *Span, size int, room func(size int) []byte, fill func([]byte) error) error {
+	if d.OnHost() && d.recording() == nil {
+		return d.Foreign("upload", nil, []*Span{a}, func(_ uintptr, at []uintptr) error {
+			return fill(unsafe.Slice(native.Pointer[byte](at[0]), size))
+		})
+	}
+	bytes := room(size)
+	if err := fill(bytes); err != nil {
+		return err
+	}
+	return d.Write(a.Buffer, a.Offset, bytes)
+}
+
+// ReadWith shows use some bytes of the buffer: in place if the device's memory is the host's, and
+// otherwise in what room gives.
+func (b *Buffer) ReadWith(offset int64, size int, room func(size int) []byte, use func([]byte) error) error {
+	if b.dev.opened.OnHost() {
+		return b.reading(context.Background(), func() error {
+			return use(unsafe.Slice(native.Pointer[byte](uintptr(b.address)+uintptr(offset)), size))
+		})
+	}
+	bytes := room(size)
+	if err := b.Read(context.Background(), bytes, offset); err != nil {
+		return err
+	}
+	return use(bytes)
 }
 
 // A driver's copy beats a kernel up to these sizes: on the host it takes one core, and a GPU's driver

@@ -122,17 +122,10 @@ func (in *input) readAhead() error {
 
 // fill reads the next elements into a contiguous array.
 func (in *input) fill(a *fuse.Node) error {
-	switch {
-	case a.Err != nil:
+	if a.Err != nil {
 		return a.Err
-	case onHost(a):
-		return expose(a, in.next)
 	}
-	results := in.results.take(byteLen(a))
-	if err := in.next(results); err != nil {
-		return err
-	}
-	return a.Buffer.Write(a.Offset, results)
+	return deviceOf(a).WriteWith(&a.Span, byteLen(a), in.results.take, in.next)
 }
 
 func (in *input) next(dst []byte) error {

@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
@@ -42,18 +41,7 @@ func eachPiece(a *fuse.Node, limit int, visit func(piece *fuse.Node) error) erro
 
 func byteLen(a *fuse.Node) int { return a.Len() * int(a.Type().Size()) }
 
-func onHost(a *fuse.Node) bool { return (*core.Device)(a.Device()).OnHost() }
-
-// expose gives use the very memory of a contiguous array that is onHost.
-func expose(a *fuse.Node, use func([]byte) error) error {
-	var used error
-	if err := (*core.Device)(a.Device()).Expose([]*core.Span{&a.Span}, func(at []unsafe.Pointer) {
-		used = use(unsafe.Slice((*byte)(at[0]), byteLen(a)))
-	}); err != nil {
-		return err
-	}
-	return used
-}
+func deviceOf(a *fuse.Node) *core.Device { return (*core.Device)(a.Device()) }
 
 // scratch is memory that serves one piece after another.
 type scratch []byte

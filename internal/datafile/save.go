@@ -77,14 +77,8 @@ func (out *output) drain(a *fuse.Node) error {
 		gathered.Eval(a)
 		defer gathered.Free()
 		return out.drain(&gathered)
-	case onHost(a):
-		return expose(a, out.write)
 	}
-	raw := out.raw.take(byteLen(a))
-	if err := a.Buffer.Read(raw, a.Offset); err != nil {
-		return err
-	}
-	return out.write(raw)
+	return a.Buffer.ReadWith(a.Offset, byteLen(a), out.raw.take, out.write)
 }
 
 func (out *output) write(b []byte) error {
