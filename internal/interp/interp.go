@@ -94,10 +94,14 @@ func store(address, size, x uint64) {
 	copy(memory(address, size), unsafe.Slice((*byte)(unsafe.Pointer(&x)), 8))
 }
 
-// address gives where an access goes. Like a GPU, it insists on alignment.
+// address gives where an access goes.
 func (f *frame) address(v *ir.Value, count int) uint64 {
-	p := f.get(v.Args[0])
-	if p%(v.Imm*uint64(count)) != 0 {
+	return aligned(v, f.get(v.Args[0]), v.Imm*uint64(count))
+}
+
+// aligned insists, like a GPU, that the address of an access is a multiple of its size.
+func aligned(v *ir.Value, p, size uint64) uint64 {
+	if p%size != 0 {
 		panic(fmt.Sprintf("interp: misaligned %v at %v", v.Op, v.Pos))
 	}
 	return p
@@ -141,7 +145,8 @@ func (f *frame) atomic(v *ir.Value) {
 func Launch(kernel *ir.Func, l *device.Launch) error {
 	grid := simt.Grid{Extent: l.Groups, Group: [3]int{1, 1, kernel.GroupSize()}}
 	grid.Extent[2] *= kernel.GroupSize()
-	result := simt.Run(grid, kernel.Uses(ir.Barrier, ir.Ballot, ir.Shuffle), func(it *simt.Item) func() {
+	waits := kernel.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() })
+	result := simt.Run(grid, waits, func(it *simt.Item) func() {
 		t := &thread{frame: frame{values: make([]uint64, kernel.Values)}, item: it, launch: l}
 		t.other = t.step
 		return func() { t.run(kernel.Body) }
@@ -157,6 +162,9 @@ type thread struct {
 	item   *simt.Item
 	launch *device.Launch
 	locals map[*ir.Value][]uint64
+
+	copies  []pendingCopy
+	batches int // of copies, that have ended
 }
 
 func (t *thread) step(v *ir.Value) bool {
@@ -195,6 +203,14 @@ func (t *thread) step(v *ir.Value) bool {
 		x = uint64(t.item.Ballot(uintptr(v.Op), t.get(v.Args[0]) != 0))
 	case ir.Shuffle:
 		x = simt.Shuffle(t.item, uintptr(v.Op), t.get(v.Args[0]), int(t.get(v.Args[1])))
+	case ir.LoadMatrices:
+		t.loadMatrices(v)
+	case ir.MultiplyF16, ir.MultiplyBF16:
+		t.multiplyTiles(v)
+	case ir.CopyAsync:
+		t.copyAsync(v)
+	case ir.Await:
+		t.await(int(v.Args[0].Int()))
 	case ir.Fence:
 	default:
 		panic(fmt.Sprintf("interp: reached %v at %v", v.Op, v.Pos))

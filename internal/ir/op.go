@@ -123,6 +123,16 @@ const (
 	AtomicAddF16
 	AtomicAddBF16
 
+	// The operations on tiles wait for a whole subgroup. But for LoadMatrices, each is the function of package
+	// intrinsic that the table TileIntrinsics names. A back end sees only those that it lists as optional.
+	LoadTile     // †
+	LoadMatrices // four quadrants of a tile, of whose 32 lines in shared memory each lane has one at Args[0]; transposed if Imm is 1
+	MultiplyF16
+	MultiplyBF16
+
+	CopyAsync // begins to copy Imm aligned bytes from Args[1], in global memory, to Args[0], in shared memory; optional
+	Await     // ends a batch of those, and waits for all but the latest Args[0] batches; a back end sees it only with them
+
 	Fence   // orders the item's earlier accesses before its later ones, for the whole device
 	Barrier // waits for the group's live items, and orders their accesses
 	Check   // † panics with the *Message in Aux and Args[1:], unless Args[0]
@@ -167,6 +177,8 @@ var opNames = [numOps]string{
 	AtomicAdd: "atomic.add", AtomicMin: "atomic.min", AtomicMinU: "atomic.min.u", AtomicMax: "atomic.max",
 	AtomicMaxU: "atomic.max.u", AtomicAnd: "atomic.and", AtomicOr: "atomic.or", AtomicXor: "atomic.xor",
 	AtomicAddF16: "atomic.add.f16", AtomicAddBF16: "atomic.add.bf16",
+	LoadTile: "loadtile", LoadMatrices: "loadmatrices", MultiplyF16: "multiply.f16", MultiplyBF16: "multiply.bf16",
+	CopyAsync: "copyasync", Await: "await",
 	Fence: "fence", Barrier: "barrier", Check: "check", Quit: "quit", Print: "print", Call: "call",
 	Block: "block", If: "if", Loop: "loop", Break: "break", Continue: "continue", Return: "return",
 	Exit: "exit", Panic: "panic", Refuse: "refuse", Unreachable: "unreachable",
@@ -187,13 +199,18 @@ func (op Op) IsCompare() bool { return Eq <= op && op <= FLe }
 func (op Op) IsAtomic() bool { return AtomicLoad <= op && op <= AtomicAddBF16 }
 
 // Reads reports whether the operation reads the memory at its first operand.
-func (op Op) Reads() bool { return op == Load || op.IsAtomic() && op != AtomicStore }
+func (op Op) Reads() bool {
+	return op == Load || op == LoadTile || op.IsAtomic() && op != AtomicStore
+}
 
 // Writes reports whether the operation may write the memory at its first operand.
 func (op Op) Writes() bool { return op == Store || op.IsAtomic() && op != AtomicLoad }
 
 // IsSync reports whether the operation waits for other items.
-func (op Op) IsSync() bool { return op == Barrier || op == Ballot || op == Shuffle }
+func (op Op) IsSync() bool { return op == Barrier || op == Ballot || op == Shuffle || op.IsTile() }
+
+// IsTile reports whether the operation is one of a subgroup on a matrix.
+func (op Op) IsTile() bool { return LoadTile <= op && op <= MultiplyBF16 }
 
 // IsConstruct reports whether the operation holds regions.
 func (op Op) IsConstruct() bool { return Block <= op && op <= Loop }
@@ -245,6 +262,9 @@ var Intrinsics = map[string]Form{
 	"F32ToBF16": {F32ToBF16, F32, I32}, "E4M3FNToF32": {E4M3ToF32, I32, F32},
 	"F32ToE4M3FNSat": {F32ToE4M3, F32, I32}, "F32ToE5M2Sat": {F32ToE5M2, F32, I32},
 }
+
+// TileIntrinsics is [Intrinsics] for the operations on tiles. Their operands lack the function's first, the item.
+var TileIntrinsics = map[Op]string{LoadTile: "LoadTile", MultiplyF16: "MultiplyF16", MultiplyBF16: "MultiplyBF16"}
 
 var atomicArithmetic = map[Op][2]Op{ // for integers and for floats
 	AtomicAdd: {Add, FAdd}, AtomicMin: {Min, FMin}, AtomicMax: {Max, FMax},

@@ -80,7 +80,7 @@ func (p *printer) region(body Region, depth int) {
 	}
 }
 
-var flagNames = []string{"fast", "small", "readonly", "relaxed", "converged"}
+var flagNames = []string{"fast", "small", "readonly", "relaxed", "converged", "async"}
 
 func (p *printer) instruction(v *Value) string {
 	text := v.Op.String()

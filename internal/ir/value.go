@@ -79,6 +79,8 @@ const (
 	Relaxed
 	// Converged says of a Barrier that all live items of a group reach this very instruction together.
 	Converged
+	// Async says of a Store that it may take place as late as the Await that waits for it. No back end sees it.
+	Async
 )
 
 // SmallLimit bounds the magnitude of values that may be marked Small. The room between it and

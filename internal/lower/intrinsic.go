@@ -27,6 +27,12 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 	if op, ok := coordinates[name]; ok {
 		return value{f.ID(op, axis(args[1]))}, true
 	}
+	for op, function := range ir.TileIntrinsics {
+		if function == name {
+			const elemSize = 2
+			return f.EmitResults(op, f.scalars(sig.Results()), elemSize, args[1:]...).Results, true
+		}
+	}
 	ordered, relaxed := strings.CutSuffix(name, "Relaxed")
 	if op, ok := atomics[ordered]; ok {
 		elem, _ := pointee(sig.Params().At(0).Type())
@@ -45,6 +51,11 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 		f.Emit(ir.Fence, ir.Void, 0)
 	case "QuitIfPanicked":
 		f.Emit(ir.Quit, ir.Void, 0)
+	case "requireSubgroup":
+	case "StoreAsync":
+		return nil, f.storeAsync(typeArgs[0], args[0], args[1:])
+	case "AwaitStores":
+		f.Emit(ir.Await, ir.Void, 0, args[0])
 	case "Ballot":
 		return value{f.Emit(ir.Ballot, ir.I32, 0, args[1])}, true
 	case "Shuffle":
@@ -101,6 +112,16 @@ func (f *function) atomic(op ir.Op, relaxed bool, l leaf, args value) value {
 		return nil
 	}
 	return value{f.wrap(l, f.Convert(ir.Bitcast, l.typ, old))}
+}
+
+// storeAsync reports false for a value that is held in memory, which is left to an ordinary store.
+func (f *function) storeAsync(t types.Type, p *ir.Value, v value) bool {
+	f.checkNil(p)
+	s := f.shape(t)
+	for i, l := range s.leaves {
+		f.Emit(ir.Store, ir.Void, uint64(l.size), f.Field(p, l.offset), v[i]).Flags = ir.Async
+	}
+	return !s.large
 }
 
 func (f *function) shared(elem types.Type, n *ir.Value, reused bool) value {

@@ -29,6 +29,8 @@ type Abilities struct {
 	// They never leave an atomic on an item's own memory, a division by a constant, or a Load or Store
 	// of a Bool.
 	Has func(v *ir.Value, space Space) bool
+	// Optional lists those that the target has of LoadMatrices, MultiplyF16, MultiplyBF16 and CopyAsync.
+	Optional []ir.Op
 	// FlushesAtomicAdd says that AtomicAdd of an F32 in global memory takes subnormals for zero.
 	FlushesAtomicAdd bool
 }

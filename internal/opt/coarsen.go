@@ -11,8 +11,8 @@ const maxCoarsenedSize = 3000
 
 // mayCoarsen reports whether a kernel is straight code that cannot tell which thread runs which item.
 func mayCoarsen(f *ir.Func) bool {
-	return !f.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.Shared, ir.Barrier, ir.Ballot, ir.Shuffle, ir.Print, ir.Fence) &&
-		!f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsAtomic() }) &&
+	return !f.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.Shared, ir.Print, ir.Fence) &&
+		!f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsAtomic() || v.Op.IsSync() || isAsync(v) }) &&
 		!slices.ContainsFunc(f.Body, func(v *ir.Value) bool { return v.Op == ir.Loop })
 }
 

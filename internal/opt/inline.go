@@ -214,6 +214,10 @@ func splice(b *ir.Builder, callee *ir.Func, args []*ir.Value, replace func(*ir.R
 
 // callIntrinsic adds the portable body of a function of package intrinsic.
 func (in *Inliner) callIntrinsic(b *ir.Builder, name string, args ...*ir.Value) *ir.Value {
+	return in.spliceIntrinsic(b, name, args, nil)[0]
+}
+
+func (in *Inliner) spliceIntrinsic(b *ir.Builder, name string, args []*ir.Value, replace func(*ir.Rewriter, *ir.Value) bool) []*ir.Value {
 	if in.intrinsics[name] == nil {
 		f, err := in.Intrinsic(name)
 		if err == nil {
@@ -227,5 +231,5 @@ func (in *Inliner) callIntrinsic(b *ir.Builder, name string, args ...*ir.Value) 
 		}
 		in.intrinsics[name] = f
 	}
-	return splice(b, in.intrinsics[name], append([]*ir.Value{b.Const(ir.Ptr, 0)}, args...), nil)[0]
+	return splice(b, in.intrinsics[name], append([]*ir.Value{b.Const(ir.Ptr, 0)}, args...), replace)
 }

@@ -108,7 +108,9 @@ func sortLoop(loop *ir.Value, live []bool) *jammed {
 }
 
 // mayShowWrites reports whether a load after v may see what one before it would not.
-func mayShowWrites(v *ir.Value) bool { return v.Op.Writes() || v.Op.IsAtomic() || v.Op == ir.Fence }
+func mayShowWrites(v *ir.Value) bool {
+	return v.Op.Writes() || v.Op.IsAtomic() || v.Op == ir.Fence || v.Op == ir.Await
+}
 
 // boundsCounter reports whether the interval of one of a loop's parameters may rest on a guard.
 func boundsCounter(guard, loop *ir.Value) (bounds bool) {

@@ -130,6 +130,9 @@ func (l *Lanes) transfer(v *ir.Value) Variation {
 	if x, ok := l.seed(v); ok {
 		return x
 	}
+	if v.Op.IsTile() {
+		return varying
+	}
 	var in [3]Variation
 	uniform := true
 	for i, a := range v.Args {

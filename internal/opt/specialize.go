@@ -66,7 +66,7 @@ func (a *Analysis) Specialize(facts []bool) (*Kernel, error) {
 	if a.abilities.wide() {
 		f = in.after("vectors", joinAccesses(f, s.holds(unaliased, nil)))
 	}
-	f = ir.Rewrite(hoist(f), nil)
+	f = ir.Rewrite(hoist(s.settleAsync(f)), nil)
 	if a.abilities.StrictBarriers {
 		f = s.meetStrictly(f)
 		f.AwaitsGroups = a.awaitsGroups()

@@ -35,14 +35,15 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
 	scattered := f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
 	mayHang := s.abilities.Threads && !s.abilities.StrictBarriers
-	doubtful := mayHang && f.Uses(ir.Ballot, ir.Shuffle) && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
+	doubtful := mayHang && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && v.Op != ir.Barrier }) &&
+		f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
 	r := ir.Rewriting(f)
 	var live *ir.Value
 	if s.holds(wholeGroups, nil) && f.GroupSize()%ir.SubgroupSize == 0 {
 		live = r.Int(ir.I32, -1)
 	}
 	entered := map[*ir.Value]*ir.Value{} // the vote that was good when each construct began
-	parents := f.Parents()
+	parents, tiles := f.Parents(), tiler{variant: s, f: f, subgroup: subgroup}
 	r.Replace = func(v *ir.Value) bool {
 		if p := parents[v.ID]; p != nil && p.Op == ir.If && v == firstLive(r, p.Else) {
 			live = entered[p]
@@ -69,6 +70,10 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 				before = nil
 			}
 			live = before
+			return true
+		}
+		if v.Op.IsTile() {
+			tiles.replace(r, v, live != nil && live.Is(-1) && subgroup.Converged(v))
 			return true
 		}
 		if v.Op == ir.Barrier && !scattered && !doubtful {

@@ -259,7 +259,7 @@ func storeVector(r *ir.Rewriter, p *ir.Value, members []*ir.Value) {
 			args[i] = word
 		}
 	}
-	r.Emit(ir.Store, ir.Void, uint64(wordSize), args...)
+	r.Emit(ir.Store, ir.Void, uint64(wordSize), args...).Flags = members[0].Flags
 }
 
 // commonWord gives the word of which some narrow stores hold the parts, in order, or nil.

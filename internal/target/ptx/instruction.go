@@ -64,6 +64,14 @@ func (p *printer) threadInstruction(v *ir.Value) {
 		p.emit("vote.sync.ballot.b32", p.name(v), p.name(v.Args[0]), allLanes)
 	case ir.Shuffle:
 		p.emit("shfl.sync.idx.b32", p.name(v), p.name(v.Args[0]), p.name(v.Args[1]), "31", allLanes)
+	case ir.LoadMatrices:
+		p.loadMatrices(v)
+	case ir.MultiplyF16, ir.MultiplyBF16:
+		p.multiplyTiles(v)
+	case ir.CopyAsync:
+		p.copyAsync(v)
+	case ir.Await:
+		p.await(v)
 	case ir.Fence:
 		p.emit("fence.acq_rel.gpu")
 	case ir.Barrier:

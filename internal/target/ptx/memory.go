@@ -47,11 +47,11 @@ func (p *printer) setGeneric(v *ir.Value, x string) {
 	}
 }
 
-// address gives the space and the operand of an access.
-func (p *printer) address(v *ir.Value) (space, operand string) {
-	base, offset := v.Args[0].Address()
+// address gives the space and the operand of an access at a pointer.
+func (p *printer) address(pointer *ir.Value) (space, operand string) {
+	base, offset := pointer.Address()
 	if offset != int64(int32(offset)) {
-		base, offset = v.Args[0], 0
+		base, offset = pointer, 0
 	}
 	x := p.name(base)
 	if base.Op == ir.Const {
@@ -113,7 +113,7 @@ func (p *printer) vector(values []*ir.Value) (suffix, operand string) {
 }
 
 func (p *printer) load(v *ir.Value) {
-	space, address := p.address(v)
+	space, address := p.address(v.Args[0])
 	if v.Flags&ir.ReadOnly != 0 && space == ".global" {
 		space += ".nc"
 	}
@@ -129,7 +129,7 @@ func (p *printer) load(v *ir.Value) {
 }
 
 func (p *printer) store(v *ir.Value) {
-	space, address := p.address(v)
+	space, address := p.address(v.Args[0])
 	if space == ".param" { // only in code that never runs
 		return
 	}
@@ -143,7 +143,7 @@ var atomicNames = map[ir.Op]string{
 }
 
 func (p *printer) atomic(v *ir.Value) {
-	space, address := p.address(v)
+	space, address := p.address(v.Args[0])
 	qualifiers := func(order string) string {
 		if v.Flags&ir.Relaxed != 0 || v.Op > ir.AtomicCAS {
 			order = ".relaxed"

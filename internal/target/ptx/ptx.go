@@ -42,6 +42,7 @@ func (t Target) Abilities() opt.Abilities {
 		BusyItems:        1 << 18,
 		LookupCost:       12,
 		FlushesAtomicAdd: true,
+		Optional:         t.optional(),
 		Has:              t.has,
 	}
 }

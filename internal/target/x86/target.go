@@ -27,6 +27,9 @@ var (
 // Name is "avx2" or "avx512".
 func (t *Target) Name() string { return t.name }
 
+// VectorRegisters gives their number, and the bytes in each.
+func (t *Target) VectorRegisters() (count, bytes int) { return t.isa.Registers, t.isa.VectorBytes }
+
 // Abilities says what the passes may leave in a kernel.
 func (t *Target) Abilities() opt.Abilities { return opt.Abilities{Has: has} }
 

@@ -1,0 +1,40 @@
+package kernel_test
+
+import (
+	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
+)
+
+// One subgroup multiplies a matrix, whose first three rows are given, by its transpose.
+func ExampleMultiplyAdd() {
+	gram := func(t kernel.Thread, in, out []int32) {
+		const n = kernel.TileSize
+		matrix := kernel.Shared[num.Float16](t, n*n)
+		if t.Local() < len(in) {
+			matrix[t.Local()/2*n+t.Local()%2] = num.Convert[num.Float16](in[t.Local()])
+		}
+		t.Barrier()
+		sums := kernel.MultiplyAdd(t, kernel.LoadLeft(t, matrix, n, 1), kernel.LoadRight(t, matrix, 1, n), kernel.SumTile{})
+		sums.Pairs(t, func(row, column int, first, second *float32) {
+			if row < 3 && column == 0 {
+				out[2*row], out[2*row+1] = int32(*first), int32(*second)
+			}
+		})
+	}
+	show(gander.Range(32).Group(32), gram, []int32{1, 2, 3, 4, 5, 6}, 6)
+	// Output: [5 11 11 25 17 39]
+}
+
+func ExampleStoreAsync() {
+	reverse := func(t kernel.Thread, in, out []int32) {
+		staged := kernel.Shared[int32](t, 4)
+		kernel.StoreAsync(&staged[t.Local()], in[t.Index()])
+		// Work that does not need staged goes here.
+		t.AwaitStores(0)
+		t.Barrier()
+		out[t.Index()] = staged[3-t.Local()]
+	}
+	show(gander.Range(4).Group(4), reverse, []int32{1, 2, 3, 4}, 4)
+	// Output: [4 3 2 1]
+}
