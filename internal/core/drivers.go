@@ -11,19 +11,23 @@ import (
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/cpu"
 	"github.com/gander-gpu/gander/internal/device/gpu"
+	"github.com/gander-gpu/gander/internal/device/opencl"
 	"github.com/gander-gpu/gander/internal/device/plain"
 )
 
 type driver struct {
 	name string
 	open func(index int) (device.Device, error)
+	// slower, if set, reports whether Open("") should pass over the kind, for those after it.
+	slower func() bool
 }
 
 // drivers lists the kinds of device, the fastest first.
 var drivers = []driver{
-	{"cuda", gpu.CUDA.Open},
-	{"cpu", only(cpu.Open)},
-	{"go", only(plain.Open)},
+	{name: "cuda", open: gpu.CUDA.Open},
+	{name: "opencl", open: opencl.Open, slower: opencl.Slower},
+	{name: "cpu", open: only(cpu.Open)},
+	{name: "go", open: only(plain.Open)},
 }
 
 // only adapts a kind of device of which a machine has one.
@@ -38,7 +42,7 @@ func only(open func() (device.Device, error)) func(int) (device.Device, error) {
 
 // AddDriver adds a kind of device that is opened only by name. It is for the init functions of tests.
 func AddDriver(name string, open func(index int) (device.Device, error)) {
-	drivers = append(drivers, driver{name, open})
+	drivers = append(drivers, driver{name: name, open: open})
 }
 
 // Open opens the device with the given name; for an empty one, $GANDER_DEVICE or else the fastest that works.
@@ -47,6 +51,9 @@ func Open(name string) (*Device, error) {
 		name = os.Getenv("GANDER_DEVICE")
 	}
 	for i := 0; name == ""; i++ { // "go" always opens
+		if slower := drivers[i].slower; slower != nil && slower() {
+			continue
+		}
 		if dev, err := drivers[i].open(0); err == nil {
 			return newDevice(drivers[i].name, dev)
 		}
