@@ -275,20 +275,28 @@ var (
 	stores = [asm.Classes]*asm.Op{asm.General: asm.STORE, asm.Vector: asm.VSTORE, asm.Opmask: asm.KSTORE}
 )
 
-func (a *allocator) size(r asm.Reg) uint8 {
+func (m Machine) size(r asm.Reg) uint8 {
 	if r.Class() == asm.Vector {
-		return uint8(a.VectorBytes)
+		return uint8(m.VectorBytes)
 	}
 	return 8
+}
+
+func (m Machine) moveInst(to, from asm.Reg, mem asm.Mem) asm.Inst {
+	return asm.Inst{Op: moves[to.Class()], Size: m.size(to), Dst: to, B: from, Mem: mem}
+}
+
+func (m Machine) storeInst(from asm.Reg, mem asm.Mem) asm.Inst {
+	return asm.Inst{Op: stores[from.Class()], Size: m.size(from), A: from, Mem: mem}
 }
 
 // move fills a physical register from another, or if there is none from memory. It keeps the flags.
 func (a *allocator) move(to, from asm.Reg, mem asm.Mem) {
 	if to != from {
-		a.code = append(a.code, asm.Inst{Op: moves[to.Class()], Size: a.size(to), Dst: to, B: from, Mem: mem})
+		a.code = append(a.code, a.moveInst(to, from, mem))
 	}
 }
 
 func (a *allocator) store(v, from asm.Reg) {
-	a.code = append(a.code, asm.Inst{Op: stores[v.Class()], Size: a.size(v), A: from, Mem: a.home(v)})
+	a.code = append(a.code, a.storeInst(from, a.home(v)))
 }

@@ -135,10 +135,15 @@ func trace(f *Func) (seen []int64) {
 }
 
 func TestAllocationKeepsMeaning(t *testing.T) {
-	for seed := range uint64(1500) {
+	usual := listBudget
+	defer func() { listBudget = usual }()
+	for seed := range uint64(2000) {
+		if seed >= 1500 { // some values, or all, are exiled
+			listBudget = func(int) int { return int(seed % 64) }
+		}
 		f := randomFunc(seed)
 		want := trace(f)
-		m := Machine{Spills: asm.Mem{Base: asm.RBX}}
+		m := Machine{VectorBytes: 32, Spills: asm.Mem{Base: asm.RBX}}
 		m.Free[asm.General] = 1<<(3+seed%10) - 1
 		Allocate(f, m)
 		for _, b := range f.Blocks {

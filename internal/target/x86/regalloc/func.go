@@ -69,11 +69,13 @@ type Machine struct {
 func Allocate(f *Func, m Machine) int {
 	f.link()
 	f.removeDeadCode()
+	exiled := f.exile(m)
+	m.Spills = m.Spills.Plus(exiled)
 	f.findUses(0)
 	spans := f.coalesce()
 	f.findUses(horizon)
 	newAllocator(f, m).run()
-	return f.assignSlots(m, spans)
+	return exiled + f.assignSlots(m, spans)
 }
 
 // link drops the blocks that cannot be reached, and finds predecessors and loops.
