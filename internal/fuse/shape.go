@@ -15,8 +15,14 @@ func Count(shape []int) int {
 	return n
 }
 
-// checkShape fails if a shape has a negative size, or more bytes than an int can count.
+// maxAxes is NumPy's limit too.
+const maxAxes = 64
+
+// checkShape fails if a shape has too many axes, a negative size, or more bytes than an int can count.
 func checkShape(shape []int, elemSize int) error {
+	if len(shape) > maxAxes {
+		return fmt.Errorf("gander: a shape of %d axes has too many: an array has at most %d", len(shape), maxAxes)
+	}
 	bytes, overflow := uint64(max(elemSize, 1)), uint64(0)
 	for _, n := range shape {
 		if n < 0 {

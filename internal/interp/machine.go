@@ -9,10 +9,12 @@ import (
 
 // What a Machine may spend in its whole life.
 const (
-	maxCalls  = 1 << 23
-	maxDepth  = 10_000
-	maxMemory = 1 << 28
+	maxCalls = 1 << 23
+	maxDepth = 10_000
 )
+
+// MaxMemory is the most bytes that a machine holds.
+const MaxMemory = 1 << 28
 
 // Machine runs functions as they are lowered, before any pass. Each Local gives new memory, which
 // lasts as long as the Machine does. Only calls are counted, so a loop that may not end must make one.
@@ -44,8 +46,8 @@ func (m *Machine) Define(name string, fn Native) *ir.Callee {
 
 // Allocate gives the address of count zeroed elements. If they are too many, it gives 0 and the run fails.
 func (m *Machine) Allocate(count, size uint64) uint64 {
-	if size > 0 && count > (maxMemory-m.used)/size {
-		m.fail(nil, "needs more than %d MiB", maxMemory>>20)
+	if size > 0 && count > (MaxMemory-m.used)/size {
+		m.fail(nil, "needs more than %d MiB", MaxMemory>>20)
 		return 0
 	}
 	m.used += count * size

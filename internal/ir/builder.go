@@ -62,6 +62,9 @@ func (b *Builder) Dead() bool { return b.top().dead }
 
 func (b *Builder) top() *frame { return &b.open[len(b.open)-1] }
 
+// Depth is the number of constructs around the current place.
+func (b *Builder) Depth() int { return int(b.depth()) }
+
 func (b *Builder) depth() int32 { return int32(len(b.open) - 1) }
 
 func (b *Builder) value(op Op, t Type, imm uint64, args []*Value) *Value {

@@ -65,7 +65,7 @@ func (f *function) refuseGlobal(v *types.Var, err error) {
 // literalTable gives the bytes of a variable that is only ever set to a literal of constants, or nil.
 func (f *function) literalTable(v *types.Var, facts *variableFacts) *ir.Table {
 	s := f.shape(v.Type())
-	if s.pointers || len(facts.inits) > 0 || facts.Init == nil || !isLiteral(f.info(), facts.Value) {
+	if s.pointers || s.size > interp.MaxMemory || len(facts.inits) > 0 || facts.Init == nil || !isLiteral(f.info(), facts.Value) {
 		return nil
 	}
 	data, ok := make([]byte, s.size), false

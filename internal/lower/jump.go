@@ -60,27 +60,35 @@ func (f *function) statements(list []ast.Stmt) { f.scopes(list, 0, f.gotoLabels(
 // scopes lowers list[from:], which holds the labels. No goto jumps forward over a declaration, so what
 // follows one is a list of its own, nested in the last of the statements before it.
 func (f *function) scopes(list []ast.Stmt, from int, labels []gotoLabel) {
-	if len(labels) == 0 || f.Dead() {
-		f.sequence(list[from:])
+	for len(labels) > 0 && !f.Dead() {
+		// Only labels whose gotos overlap need to be lowered together.
+		first, last, tangled := labels[0].first, labels[0].last, 1
+		for ; tangled < len(labels) && labels[tangled].first <= last; tangled++ {
+			last = max(last, labels[tangled].last)
+		}
+		f.sequence(list[from:first])
+		if tangled > maxTangled {
+			f.at(labels[0].name.Pos())
+			f.refuse("cannot have more than %d labels whose gotos overlap; use a switch in a loop", maxTangled)
+		}
+		declaration := slices.IndexFunc(list[first:last+1], func(s ast.Stmt) bool { return f.declaredBy(s) != nil })
+		if declaration < 0 {
+			f.tangle(list[:last+1], first, labels[:tangled], func() {})
+			from, labels = last+1, labels[tangled:]
+			continue
+		}
+		end, n := first+declaration+1, 0
+		for n < len(labels) && labels[n].index < end {
+			n++
+		}
+		f.tangle(list[:end], first, labels[:n], func() { f.scopes(list, end, labels[n:]) })
 		return
 	}
-	first, last := len(list), 0
-	for _, l := range labels {
-		first, last = min(first, l.first), max(last, l.last)
-	}
-	f.sequence(list[from:first])
-	declaration := slices.IndexFunc(list[first:last+1], func(s ast.Stmt) bool { return f.declaredBy(s) != nil })
-	if declaration < 0 {
-		f.tangle(list[:last+1], first, labels, func() {})
-		f.sequence(list[last+1:])
-		return
-	}
-	end, n := first+declaration+1, 0
-	for n < len(labels) && labels[n].index < end {
-		n++
-	}
-	f.tangle(list[:end], first, labels[:n], func() { f.scopes(list, end, labels[n:]) })
+	f.sequence(list[from:])
 }
+
+// maxTangled bounds the labels of a tangle, each of which is a level of nesting.
+const maxTangled = 256
 
 // tangle lowers list[from:] and then the rest. They become nested blocks, one ending at each label,
 // inside a loop that a backward goto repeats after naming the block to leave.
@@ -123,7 +131,7 @@ func (f *function) sequence(list []ast.Stmt) {
 type gotoLabel struct {
 	name        types.Object
 	index       int       // of its statement
-	first, last int       // of the statements that have it or name it
+	first, last int       // of the statements that its gotos span; first counts those of later labels too
 	backward    token.Pos // the end of the last statement that jumps back to it, if any does
 }
 
@@ -145,32 +153,32 @@ func (f *function) segments(list []ast.Stmt, from int, labels []gotoLabel, ends 
 
 // gotoLabels finds the labels in list that a goto names.
 func (f *function) gotoLabels(list []ast.Stmt) (labels []gotoLabel) {
+	numbers := map[types.Object]int{}
 	for i, s := range list {
 		for l, ok := s.(*ast.LabeledStmt); ok; l, ok = l.Stmt.(*ast.LabeledStmt) {
-			label := gotoLabel{name: f.info().Defs[l.Label], index: i, first: i, last: i}
-			for j, s := range list {
-				if f.goesTo(s, label.name) {
-					label.first, label.last = min(label.first, j), max(label.last, j)
-					if j >= i {
-						label.backward = s.End()
-					}
+			numbers[f.info().Defs[l.Label]] = len(labels)
+			labels = append(labels, gotoLabel{name: f.info().Defs[l.Label], index: i, first: i, last: i - 1})
+		}
+	}
+	for j := 0; j < len(list) && len(labels) > 0; j++ {
+		for n := range ast.Preorder(list[j]) {
+			b, ok := n.(*ast.BranchStmt)
+			if !ok || b.Tok != token.GOTO {
+				continue
+			}
+			if k, ok := numbers[f.info().Uses[b.Label]]; ok {
+				l := &labels[k]
+				if l.first, l.last = min(l.first, j), max(l.last, j); j >= l.index {
+					l.backward = list[j].End()
 				}
 			}
-			if label.first < i || label.backward.IsValid() {
-				labels = append(labels, label)
-			}
 		}
+	}
+	labels = slices.DeleteFunc(labels, func(l gotoLabel) bool { return l.first == l.index && !l.backward.IsValid() })
+	for k := len(labels) - 2; k >= 0; k-- {
+		labels[k].first = min(labels[k].first, labels[k+1].first)
 	}
 	return labels
-}
-
-func (f *function) goesTo(s ast.Stmt, name types.Object) bool {
-	for n := range ast.Preorder(s) {
-		if b, ok := n.(*ast.BranchStmt); ok && b.Tok == token.GOTO && f.info().Uses[b.Label] == name {
-			return true
-		}
-	}
-	return false
 }
 
 // declaredBy lists the variables that a statement adds to the scope that it stands in.

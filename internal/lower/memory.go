@@ -78,6 +78,9 @@ func (f *function) store(t types.Type, p *ir.Value, v value) {
 	}
 }
 
+// maxFunctionSize stops structs of structs, whose fields can double with each line of source.
+const maxFunctionSize = 500_000
+
 // eachPart visits the small parts of a t that lies at each of the addresses.
 func (f *function) eachPart(t types.Type, addrs []*ir.Value, carried []*ir.Var, visit func(t types.Type, addrs []*ir.Value)) {
 	s := f.shape(t)
@@ -98,6 +101,9 @@ func (f *function) eachPart(t types.Type, addrs []*ir.Value, carried []*ir.Var, 
 			within(u.Elem(), func(p *ir.Value) *ir.Value { return f.Index(p, i, f.shape(u.Elem()).size) })
 		})
 	case *types.Struct:
+		if f.Size() > maxFunctionSize {
+			f.refuse("cannot handle a value with this many fields: it takes more than %d instructions; use an array in place of fields of one type", maxFunctionSize)
+		}
 		for i, offset := range s.offsets {
 			if u.Field(i).Name() != "_" {
 				within(u.Field(i).Type(), func(p *ir.Value) *ir.Value { return f.Field(p, offset) })

@@ -36,10 +36,7 @@ func (f *function) labelled(s ast.Stmt, name types.Object) {
 	case *ast.IncDecStmt:
 		f.incDec(s)
 	case *ast.IfStmt:
-		f.statement(s.Init)
-		if !f.Dead() {
-			f.If(f.ordered(s.Cond)[0], nil, func(*ir.Value) { f.statement(s.Body) }, func(*ir.Value) { f.statement(s.Else) })
-		}
+		f.ifStmt(s)
 	case *ast.ForStmt:
 		f.forStmt(s, name)
 	case *ast.RangeStmt:
@@ -59,6 +56,34 @@ func (f *function) labelled(s ast.Stmt, name types.Object) {
 	case *ast.SendStmt, *ast.SelectStmt:
 		f.refuse(noChannels)
 	}
+}
+
+// maxNestedElses is the longest chain of else-ifs that is lowered as it is written, each within the last.
+// The links of a longer one follow each other, as the cases of a switch do.
+const maxNestedElses = 16
+
+func (f *function) ifStmt(s *ast.IfStmt) {
+	choose := func(s *ast.IfStmt, after func(), otherwise ast.Stmt) {
+		if f.statement(s.Init); !f.Dead() {
+			f.If(f.ordered(s.Cond)[0], nil, func(*ir.Value) { f.statement(s.Body); after() }, func(*ir.Value) { f.statement(otherwise) })
+		}
+	}
+	var chain []*ast.IfStmt
+	for link := s; link != nil; link, _ = link.Else.(*ast.IfStmt) {
+		chain = append(chain, link)
+	}
+	if len(chain) <= maxNestedElses {
+		choose(s, func() {}, s.Else)
+		return
+	}
+	f.Block(nil, func(end *ir.Value) {
+		for _, link := range chain {
+			f.stmt = link
+			f.at(link.Pos())
+			f.guarded(func() { choose(link, func() { f.Break(end) }, nil) })
+		}
+		f.statement(chain[len(chain)-1].Else)
+	})
 }
 
 func (f *function) declarations(d *ast.GenDecl) {

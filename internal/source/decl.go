@@ -17,6 +17,8 @@ type decl struct {
 	body     *ast.FuncLit       // a function's, once checked
 	tparams  []*types.TypeParam // those that the checked body mentions
 	funcs    map[ast.Node]*Func // by literal or initialiser
+
+	literalNames map[*ast.FuncLit]string
 }
 
 // declarations splits a file into its pieces.

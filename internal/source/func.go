@@ -49,6 +49,11 @@ func (p *Program) Func(obj *types.Func) (*Func, error) {
 }
 
 func (p *Program) declaredFunc(d *decl) (*Func, error) {
+	if d.body == nil {
+		if err := p.excess(d.name(), d.node); err != nil {
+			return nil, err
+		}
+	}
 	if p.checkFully(d); d.body == nil {
 		return nil, p.errorf(d.node.Pos(), "%s has no body in Go: kernels cannot call assembly or linked-in functions", d.name())
 	}
@@ -66,7 +71,13 @@ func (p *Program) declaredFunc(d *decl) (*Func, error) {
 
 // literalFunc returns a literal of the checked declaration d.
 func (p *Program) literalFunc(d *decl, lit *ast.FuncLit) (*Func, error) {
-	return p.newFunc(d, lit, literalName(d, lit), lit)
+	name := literalName(d, lit)
+	if d.funcs[lit] == nil {
+		if err := p.excess(name, lit); err != nil {
+			return nil, err
+		}
+	}
+	return p.newFunc(d, lit, name, lit)
 }
 
 // newFunc returns the one Func for the part key of d.
@@ -112,16 +123,18 @@ func (p *Program) readDirectives(f *Func, doc *ast.CommentGroup) error {
 
 // literalName numbers a literal as Go does in stack traces: "run.func2", and in that, "run.func2.1".
 func literalName(d *decl, lit *ast.FuncLit) string {
-	name, separator := d.name(), ".func"
-	for outer := d.node; outer != lit; separator = "." {
-		for i, inner := range literalsIn(outer) {
-			if contains(inner, lit.Pos()) {
-				name, outer = fmt.Sprint(name, separator, i+1), inner
-				break
-			}
-		}
+	if d.literalNames == nil {
+		d.literalNames = map[*ast.FuncLit]string{}
+		d.nameLiterals(d.node, d.name()+".func")
 	}
-	return name
+	return cmp.Or(d.literalNames[lit], d.name())
+}
+
+func (d *decl) nameLiterals(outer ast.Node, prefix string) {
+	for i, lit := range literalsIn(outer) {
+		d.literalNames[lit] = fmt.Sprint(prefix, i+1)
+		d.nameLiterals(lit, d.literalNames[lit]+".")
+	}
 }
 
 // literalsIn returns the outermost function literals below a node.

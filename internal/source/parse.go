@@ -122,6 +122,8 @@ func (p *Program) parse(k *pkg) *Error {
 	if p.build.listed && (k.path == "main" || strings.HasPrefix(k.path, listedPath)) {
 		built = filesWithCode(k.path)
 	}
+	var admitted []header
+	size := 0
 	for h, err := range p.headers(k) {
 		if err != nil {
 			return &Error{Reason: fmt.Sprintf("cannot read the source of package %s: %v", k.path, err)}
@@ -129,6 +131,11 @@ func (p *Program) parse(k *pkg) *Error {
 		if !h.satisfied && !built[h.name] || h.syntax.Name.Name != k.types.Name() {
 			continue
 		}
+		if admitted, size = append(admitted, h), size+len(h.text); size > maxPackageSize {
+			return &Error{Reason: fmt.Sprintf("package %s has more than %d MiB of source; move its kernels to a package of their own", k.path, maxPackageSize>>20)}
+		}
+	}
+	for _, h := range admitted {
 		syntax, err := p.parseFile(h.name, h.text)
 		if err != nil && (built == nil || built[h.name]) {
 			return &Error{Reason: fmt.Sprintf("cannot parse the source of package %s: %v", k.path, err)}
