@@ -37,14 +37,9 @@ func (Device) Close() error { return nil }
 
 // Call runs a kernel, whose arguments after its kernel.Thread are args.
 func Call(kernel reflect.Value, args []reflect.Value, grid simt.Grid, cooperative bool) simt.Result {
-	call := kernel.Call
-	if kernel.Type().IsVariadic() {
-		call = kernel.CallSlice
-	}
-	return simt.Run(grid, cooperative, func(it *simt.Item) func() {
+	return simt.Call(grid, cooperative, kernel, func(it *simt.Item) []reflect.Value {
 		item := intrinsic.NewItem(it) // all that a Thread holds
 		thread := reflect.NewAt(kernel.Type().In(0), unsafe.Pointer(&item)).Elem()
-		all := slices.Concat([]reflect.Value{thread}, args)
-		return func() { call(all) }
+		return slices.Concat([]reflect.Value{thread}, args)
 	})
 }
