@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/gander-gpu/gander/internal/kernelgen"
+	"github.com/gander-gpu/gander/internal/shrink"
 )
 
 // Shrink removes statements from k for as long as it fails on device in the same way: by an error, a
 // wrong panic or a wrong value. It returns what is left, and that kernel's line of the report. The
 // file program is overwritten.
 func Shrink(program string, k *kernelgen.Kernel, device string) (*kernelgen.Kernel, string, error) {
-	return shrink(k, func(kernels []*kernelgen.Kernel) (map[string]string, error) {
+	return reduced(k, func(kernels []*kernelgen.Kernel) (map[string]string, error) {
 		return failures(program, kernels, device)
 	})
 }
@@ -41,9 +41,8 @@ func failures(program string, kernels []*kernelgen.Kernel, device string) (map[s
 	return reports, nil
 }
 
-// shrink works in rounds, since a build costs about the same for one kernel as for many. A round
-// finds the parts that can go alone, and then the most of those that can go together.
-func shrink(k *kernelgen.Kernel, fails judge) (*kernelgen.Kernel, string, error) {
+// reduced works in rounds, since a build costs about the same for one kernel as for many.
+func reduced(k *kernelgen.Kernel, fails judge) (*kernelgen.Kernel, string, error) {
 	reports, err := fails([]*kernelgen.Kernel{k})
 	if err != nil {
 		return nil, "", err
@@ -54,41 +53,30 @@ func shrink(k *kernelgen.Kernel, fails judge) (*kernelgen.Kernel, string, error)
 	}
 	kind, _, _ := strings.Cut(report, ":")
 	checker := NewChecker()
-
-	// survivors returns those of cuts without which k still fails, and the last one's report.
-	survivors := func(cuts [][]int) (kept [][]int, last string, err error) {
-		var kernels []*kernelgen.Kernel
-		names := make([]string, len(cuts))
-		for i, cut := range cuts {
-			names[i] = fmt.Sprintf("%sc%dx", k.Name, i)
-			if smaller := k.Without(names[i], cut...); checker.Check(smaller) == nil {
-				kernels = append(kernels, smaller)
-			}
-		}
-		if len(kernels) == 0 {
-			return nil, "", nil
-		}
-		reports, err := fails(kernels)
-		for i, name := range names {
-			if strings.HasPrefix(reports[name], kind+":") {
-				kept, last = append(kept, cuts[i]), strings.ReplaceAll(reports[name], name, k.Name)
-			}
-		}
-		return kept, last, err
-	}
 	for {
-		alone, _, err := survivors(slices.Collect(slices.Chunk(k.Parts(), 1)))
-		if err != nil {
-			return nil, "", err
-		}
-		prefixes := make([][]int, len(alone))
-		for i := range alone {
-			prefixes[i] = slices.Concat(alone[:i+1]...)
-		}
-		together, last, err := survivors(prefixes)
-		if err != nil || len(together) == 0 {
+		reportsByCut := map[string]string{}
+		cut, err := shrink.InBulk(k.Parts(), func(cuts [][]int) ([]bool, error) {
+			var kernels []*kernelgen.Kernel
+			name := func(i int) string { return fmt.Sprintf("%sc%dx", k.Name, i) }
+			for i, cut := range cuts {
+				if smaller := k.Without(name(i), cut...); checker.Check(smaller) == nil {
+					kernels = append(kernels, smaller)
+				}
+			}
+			if len(kernels) == 0 {
+				return nil, nil
+			}
+			reports, err := fails(kernels)
+			still := make([]bool, len(cuts))
+			for i, cut := range cuts {
+				still[i] = strings.HasPrefix(reports[name(i)], kind+":")
+				reportsByCut[fmt.Sprint(cut)] = strings.ReplaceAll(reports[name(i)], name(i), k.Name)
+			}
+			return still, err
+		})
+		if err != nil || len(cut) == 0 {
 			return k, report, err
 		}
-		k, report = k.Without(k.Name, together[len(together)-1]...), last
+		k, report = k.Without(k.Name, cut...), reportsByCut[fmt.Sprint(cut)]
 	}
 }

@@ -24,7 +24,7 @@ func TestShrinkKeepsOnlyTheFault(t *testing.T) {
 		if !faulty(k) {
 			continue
 		}
-		small, report, err := shrink(k, judge)
+		small, report, err := reduced(k, judge)
 		if err != nil {
 			t.Fatal(err)
 		}
