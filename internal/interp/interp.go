@@ -20,6 +20,9 @@ type frame struct {
 	scratch []uint64
 	// other runs the instructions that depend on what the function is run for, and reports whether to go on.
 	other func(v *ir.Value) bool
+	// If set, these are told of each access to memory and each further round of a loop, beforehand.
+	accessing func(v *ir.Value, address, size uint64)
+	repeating func()
 }
 
 func (f *frame) get(v *ir.Value) uint64 {
@@ -77,7 +80,9 @@ func (f *frame) construct(v *ir.Value) *ir.Value {
 		if end.Op != ir.Continue {
 			return end
 		}
-		next = end.Args
+		if next = end.Args; f.repeating != nil {
+			f.repeating()
+		}
 	}
 }
 
@@ -96,7 +101,11 @@ func store(address, size, x uint64) {
 
 // address gives where an access goes.
 func (f *frame) address(v *ir.Value, count int) uint64 {
-	return aligned(v, f.get(v.Args[0]), v.Imm*uint64(count))
+	p, size := f.get(v.Args[0]), v.Imm*uint64(count)
+	if f.accessing != nil {
+		f.accessing(v, p, size)
+	}
+	return aligned(v, p, size)
 }
 
 // aligned insists, like a GPU, that the address of an access is a multiple of its size.

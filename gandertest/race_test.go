@@ -1,0 +1,5 @@
+//go:build race
+
+package gandertest_test
+
+const raceDetector = true
