@@ -74,7 +74,16 @@ func (p *processor) allocate(on *stream, size int64) (*block, error) {
 		case try == collections || capacity > m.snapshot().Limit:
 			return nil, p.outOfMemory(size)
 		}
-		m.collect(time.Duration(try) * 5 * time.Millisecond)
+		p.reclaim(time.Duration(try) * 5 * time.Millisecond)
+	}
+}
+
+// reclaim gives the pool all that the program has dropped, and what the runtime keeps only to save time.
+func (p *processor) reclaim(grace time.Duration) {
+	p.memory.collect(grace)
+	p.journals.release()
+	for _, s := range p.streams.list() {
+		s.zeros.release()
 	}
 }
 
@@ -170,7 +179,7 @@ func (d *Device) Trim() error {
 	defer d.leave()
 	d.memory.growing.Lock()
 	defer d.memory.growing.Unlock()
-	d.memory.collect(time.Millisecond)
+	d.reclaim(time.Millisecond)
 	return d.trim()
 }
 

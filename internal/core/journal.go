@@ -17,19 +17,26 @@ import (
 
 // journal is the device memory in which items record their panics and what they print.
 type journal struct {
-	address device.Address
-	signal  *uint64
-	prints  bool // it has room for printed lines
+	*block
+	signal
+	prints bool // it has room for printed lines
 
 	// While a stream has it, the ledger's lock guards these.
 	claimed uint64 // slots
-	holders int    // the stream, and the work that is not settled
+	users   int    // the stream, and the work that is not settled
+}
+
+// signal is a word that an item sets when it writes in a journal. It lasts as long as the device.
+type signal struct {
+	onDevice device.Address
+	onHost   *uint64
 }
 
 // journalStock holds empty journals.
 type journalStock struct {
-	mu   sync.Mutex
-	idle map[bool][]*journal // by whether they have room for printed lines
+	mu      sync.Mutex
+	idle    map[bool][]*journal // by whether they have room for printed lines
+	signals []signal
 }
 
 func wordBytes(words []uint64) []byte {
@@ -58,21 +65,51 @@ func (p *processor) takeJournal(prints bool) (*journal, error) {
 		return j, nil
 	}
 	j = &journal{prints: prints}
-	memory, err := p.allocateOwn(j.size())
-	if err != nil {
+	var err error
+	if j.block, err = p.allocateOwn(j.size()); err != nil {
 		return nil, err
 	}
-	signal, words, err := p.driver.Signals(1)
-	if err != nil {
-		memory.release()
-		return nil, p.wrap(err)
+	if j.signal, err = p.takeSignal(); err != nil {
+		j.release()
+		return nil, err
 	}
-	j.address, j.signal = memory.address, &words[0]
-	header := wordBytes([]uint64{uint64(signal)})
+	header := wordBytes([]uint64{uint64(j.onDevice)})
 	defer runtime.KeepAlive(header)
 	return j, p.onLane(func(q device.Queue) error {
 		return errors.Join(q.Zero(j.address, j.size()), q.Upload(j.address+8*ir.JournalSignal, header))
 	})
+}
+
+func (p *processor) takeSignal() (signal, error) {
+	const batch = 64
+	t := &p.journals
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.signals) == 0 {
+		address, words, err := p.driver.Signals(batch)
+		if err != nil {
+			return signal{}, p.wrap(err)
+		}
+		for i := range words {
+			t.signals = append(t.signals, signal{address + device.Address(8*i), &words[i]})
+		}
+	}
+	s := t.signals[0]
+	t.signals = t.signals[1:]
+	return s, nil
+}
+
+// release gives the idle journals' memory to the pool.
+func (t *journalStock) release() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, list := range t.idle {
+		for _, j := range list {
+			j.release()
+			t.signals = append(t.signals, j.signal)
+		}
+	}
+	clear(t.idle)
 }
 
 // returnJournal takes back a journal that no launch is writing.
@@ -92,11 +129,11 @@ func (p *processor) emptyJournal(j *journal) error {
 		return nil
 	}
 	err := p.onLane(func(q device.Queue) error { return q.Zero(j.address+8*ir.PanicCursor, j.size()-8*ir.PanicCursor) })
-	atomic.StoreUint64(j.signal, 0)
+	atomic.StoreUint64(j.onHost, 0)
 	return err
 }
 
-func (j *journal) written() bool { return atomic.LoadUint64(j.signal) != 0 }
+func (j *journal) written() bool { return atomic.LoadUint64(j.onHost) != 0 }
 
 // record is an entry of one of a journal's logs.
 type record struct {

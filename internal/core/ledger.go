@@ -79,9 +79,9 @@ func (p *processor) claimSlot(s *stream, prints bool) (j *journal, slot uint64, 
 		if j, err = p.takeJournal(prints); err != nil {
 			return nil, 0, err
 		}
-		s.journal, j.claimed, j.holders = j, 0, 1
+		s.journal, j.claimed, j.users = j, 0, 1
 	}
-	j.claimed, j.holders = j.claimed+1, j.holders+1
+	j.claimed, j.users = j.claimed+1, j.users+1
 	return j, j.claimed - 1, nil
 }
 
@@ -95,7 +95,7 @@ func (p *processor) releaseSlot(j *journal) error {
 	if j == nil {
 		return nil
 	}
-	if j.holders--; j.holders > 0 {
+	if j.users--; j.users > 0 {
 		return nil
 	}
 	return p.returnJournal(j)

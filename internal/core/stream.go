@@ -245,6 +245,9 @@ func (d *Device) closeStream() error {
 }
 
 func (p *processor) returnStream(s *stream) {
+	p.ledger.mu.Lock()
+	_ = p.retireJournal(s) // the device's next call fails too
+	p.ledger.mu.Unlock()
 	p.streams.mu.Lock()
 	defer p.streams.mu.Unlock()
 	p.streams.idle = append(p.streams.idle, s)

@@ -61,6 +61,16 @@ func (d *Device) newZeros(size int64) *Zeros {
 	return z
 }
 
+// release frees the blocks that are not lent.
+func (s *zeroStock) release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, z := range s.idle {
+		z.Buffer.Free()
+	}
+	s.idle = nil
+}
+
 // Return ends the loan, once the launch has been made.
 func (z *Zeros) Return() {
 	if s := z.stock; s != nil && z.Err == nil {

@@ -17,6 +17,7 @@ const (
 	cudaMaxDynamicSharedSize         = 8
 	cudaJITErrorLogBuffer            = 5
 	cudaJITErrorLogBufferSizeBytes   = 6
+	cudaJITGenerateLineInfo          = 13
 )
 
 // oldestCUDA is 12.1, the first that takes the PTX which Gander prints.
@@ -82,7 +83,8 @@ var CUDA = &Vendor{
 	identify: identifyCUDA,
 	entry:    ptx.EntryName,
 	loadOptions: func(log []byte) ([]int32, []uintptr) {
-		return []int32{cudaJITErrorLogBuffer, cudaJITErrorLogBufferSizeBytes}, []uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log))}
+		return []int32{cudaJITErrorLogBuffer, cudaJITErrorLogBufferSizeBytes, cudaJITGenerateLineInfo},
+			[]uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log)), 1}
 	},
 }
 
