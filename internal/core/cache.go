@@ -21,7 +21,7 @@ type kernelCache struct {
 }
 
 // generation is how many programs the cache is sure to keep. It keeps at most twice as many.
-var generation = 2048
+const generation = 2048
 
 func (c *kernelCache) init() {
 	c.signatures, c.young, c.loaded = map[funcID]*signature{}, map[string]*program{}, map[*func()]struct{}{}

@@ -31,6 +31,8 @@ func newCard(t *testing.T) (*card, *Device) {
 	return c, dev
 }
 
+func (*card) Close() error { return nil }
+
 func (*card) NewQueue() (device.Queue, error) { return host.Queue{}, nil }
 
 func (*card) Info() device.Info { return device.Info{Memory: cardSize} }

@@ -32,6 +32,17 @@ func Timed[T any](call func() *array.Array[T], check func(result *array.Array[T]
 	}
 }
 
+// InPlace is the trial of a call that makes no array. Its first run must pass check.
+func InPlace(call, check func() error) Trial {
+	return Trial{
+		call: func() interface{ Free() } {
+			_ = call() // it worked when it was checked, and the Sync that follows reports the device's failures
+			return (*array.Array[byte])(nil)
+		},
+		check: func() error { return cmp.Or(call(), check()) },
+	}
+}
+
 // Equals gives a check that a result has n elements, and that a sample of them are want of their row-major indices.
 func Equals[T comparable](n int, want func(i int) T) func(*array.Array[T]) error {
 	return Agrees(n, 256, want, func(got, want T) bool { return got == want })
