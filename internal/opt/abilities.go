@@ -16,6 +16,9 @@ type Abilities struct {
 	// every thread of a group, even by those whose items have ended. Unless it also has Subgroups, the
 	// passes leave no vote or shuffle. They may use [MaxExchange] bytes of ir.ExchangeMemory.
 	StrictBarriers, Subgroups bool
+	// Lockstep says that threads which leave for the end of the kernel may get there only with their
+	// neighbours. An item then says at once that it has panicked, if others may ask.
+	Lockstep bool
 	// MaxGroups limits the groups of a launch on each axis, for a target with Threads.
 	MaxGroups [3]int
 	// BusyItems is how many items keep a target with Threads busy. In larger ranges a thread may run several.

@@ -37,9 +37,12 @@ func (s *variant) reportToJournal(f *ir.Func) (*ir.Func, error) {
 		}
 		return r.Int(ir.I32, int64(numbers[key]))
 	}
+	announce := s.abilities.Lockstep && s.f.Uses(ir.Quit)
 	r.Block(append([]*ir.Var{site}, words...), func(panicked *ir.Value) {
 		fail := func(v *ir.Value) {
-			site.Value = number(v)
+			if site.Value = number(v); announce { // with a key below that of any item
+				r.Emit(ir.AtomicMaxU, ir.I64, 8, newJournal(r.Builder).slotAddress(), r.Int(ir.I64, 1))
+			}
 			operands := asWords(r.Builder, r.MapAll(messageOperands(v)))
 			for i, w := range words {
 				if w.Value = nil; i < len(operands) {
@@ -117,9 +120,13 @@ func newJournal(b *ir.Builder) journal {
 	return journal{b, b.Arg(ir.Ptr, ir.JournalArg), b.Arg(ir.I64, ir.SlotArg), item}
 }
 
+func (j journal) slotAddress() *ir.Value {
+	return j.Field(j.Index(j.base, j.slot, 8), 8*ir.JournalSlots)
+}
+
 // lowestPanic reads the launch's slot, which is zero until an item panics.
 func (j journal) lowestPanic() (slot, key *ir.Value) {
-	slot = j.Field(j.Index(j.base, j.slot, 8), 8*ir.JournalSlots)
+	slot = j.slotAddress()
 	key = j.Emit(ir.AtomicLoad, ir.I64, 8, slot)
 	key.Flags = ir.Relaxed
 	return slot, key

@@ -3,6 +3,8 @@
 package target
 
 import (
+	"strings"
+
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
 )
@@ -16,4 +18,14 @@ type Target interface {
 	Abilities() opt.Abilities
 	// Emit makes the code of a kernel, as bytes that can be stored and loaded by another process.
 	Emit(kernel *ir.Func) ([]byte, error)
+}
+
+// Symbol makes of a Go function's name one that every assembler takes and none reserves.
+func Symbol(name string) string {
+	return "go_" + strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, name)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gander-gpu/gander/internal/core"
 	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // adds its devices
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // adds its devices
+	_ "github.com/gander-gpu/gander/internal/wave"                // adds its devices
 )
 
 var backends = []*Backend{
@@ -24,9 +25,12 @@ var backends = []*Backend{
 	{Name: "interp:75", onRequest: true},
 	{Name: "interp:80", onRequest: true},
 	{Name: "interp:120", onRequest: true},
+	{Name: "wave:32", onRequest: true},
+	{Name: "wave:64", onRequest: true},
 	{Name: "avx512", optional: true, Huge: true},
 	{Name: "avx2", optional: os.Getenv("CI") != "true" || runtime.GOARCH != "amd64", Huge: true},
 	{Name: "cuda", optional: true, Huge: true},
+	{Name: "hip", optional: true, Huge: true},
 }
 
 // Backend is a device of the table, with what it can do.

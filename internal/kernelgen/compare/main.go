@@ -15,6 +15,7 @@ import (
 	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // the devices "avx2" and "avx512"
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // the device "interp"
 	"github.com/gander-gpu/gander/internal/kernelgen"
+	_ "github.com/gander-gpu/gander/internal/wave" // the devices "wave:32" and "wave:64"
 )
 
 // A subject is a compiled kernel.

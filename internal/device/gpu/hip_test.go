@@ -1,0 +1,56 @@
+package gpu
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gander-gpu/gander/internal/native"
+	"github.com/gander-gpu/gander/internal/target/comgr"
+)
+
+func TestHIPRuntime(t *testing.T) {
+	if _, err := native.Open(HIP.libraries...); err != nil {
+		if _, err := HIP.Open(0); err == nil || !strings.Contains(err.Error(), "install ROCm") {
+			t.Errorf("with no runtime, Open gave %v", err)
+		}
+		lacking(t, err)
+	}
+	if err := HIP.bind(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := HIP.library.Func(hipGetProperties); err != nil {
+		t.Error(err)
+	}
+	switch dev, err := HIP.Open(0); {
+	case err == nil:
+		if err := dev.Close(); err != nil {
+			t.Error(err)
+		}
+	case !strings.Contains(err.Error(), "no ROCm-capable device"):
+		t.Errorf("with no card, Open gave %v", err)
+	}
+}
+
+func TestHIPVersion(t *testing.T) {
+	if got, err := hipVersion(60342134); got != "HIP 6.3.42134" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestHIPProperties(t *testing.T) {
+	adopt := func(name string) (*card, error) {
+		c, p := &card{}, hipProperties{sharedMemPerBlock: 1 << 16}
+		copy(p.gcnArchName[:], name)
+		return c, c.adopt(&p)
+	}
+	if _, err := adopt("gfx803"); err == nil || !strings.Contains(err.Error(), "gfx900") {
+		t.Errorf("an old card gave %v", err)
+	}
+	if _, err := comgr.Version(); err != nil {
+		lacking(t, err)
+	}
+	c, err := adopt("gfx90a:sramecc+:xnack-")
+	if err != nil || c.target != (comgr.Target{Arch: "gfx90a"}) || c.info.MaxShared != 1<<16 {
+		t.Errorf("got %v, %+v and %v", c.target, c.info, err)
+	}
+}
