@@ -85,7 +85,7 @@ func TestBadArchivesCostLittleAndSayWhy(t *testing.T) {
 	dev := Device(t, "go")
 	for _, c := range badArchives(t) {
 		path := File(t, c.data)
-		if used := Allocated(func() { Fails(t, loadX(dev, path), c.want) }); used > 2<<20 {
+		if used := Allocated(func() { Fails(t, loadX(dev, path), c.want) }); used > 6<<20 {
 			t.Errorf("%s: took %d bytes", c.want, used)
 		}
 	}
@@ -136,9 +136,10 @@ func FuzzArchive(f *testing.F) {
 		f.Add(c.data[:min(len(c.data), 1000)])
 	}
 	f.Add(zipOf(f, file("'|u1'", "(2,)", "12"), zip.Deflate, honest, "x.npy", "y.npy"))
-	dev, path := Device(f, "go"), File(f, nil)
+	dev := Device(f, "go")
+	path, rewrite := Rewriter(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		Check(t, os.WriteFile(path, data, 0o600))
+		rewrite(t, data)
 		if used := Allocated(func() { _ = loadX(dev, path) }); used > 32<<20+40_000*uint64(len(data)) {
 			t.Errorf("%d bytes took %d of memory", len(data), used)
 		}

@@ -154,7 +154,7 @@ func TestBadFilesCostLittleAndSayWhy(t *testing.T) {
 	dev := Device(t, "go")
 	for _, c := range badFiles {
 		path := File(t, c.data)
-		if used := Allocated(func() { Fails(t, loadX(dev, path), c.want) }); used > 1<<20 {
+		if used := Allocated(func() { Fails(t, loadX(dev, path), c.want) }); used > 6<<20 {
 			t.Errorf("%s: took %d bytes", c.want, used)
 		}
 	}
@@ -202,9 +202,10 @@ func FuzzOpen(f *testing.F) {
 		f.Add(c.data[:min(len(c.data), 1000)])
 	}
 	f.Add(file("123456789", entry("x", "F32", "2,1", "1,9"), entry("y", "U8", "", "0,1"), `"__metadata__":{"a":"b"}`))
-	dev, path := Device(f, "go"), File(f, nil)
+	dev := Device(f, "go")
+	path, rewrite := Rewriter(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		Check(t, os.WriteFile(path, data, 0o600))
+		rewrite(t, data)
 		file, err := safetensors.Open(path)
 		if err != nil {
 			return

@@ -5,7 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -93,11 +93,24 @@ func Holds[T any](t testing.TB, x array.Expr[T], want []T, shape ...int) {
 }
 
 // Allocated gives the bytes that the process takes from Go's heap while f runs. The memory of the devices
-// go and cpu counts.
+// go and cpu counts. Small objects are counted late, so it is good to about a megabyte.
 func Allocated(f func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	total := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	before := total()
 	f()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
+	return total() - before
+}
+
+// Rewriter gives the path of a temporary file, and a quick way to change its content, as a fuzzer needs.
+func Rewriter(t testing.TB) (path string, rewrite func(testing.TB, []byte)) {
+	file := Must(os.Create(filepath.Join(t.TempDir(), "file")))(t)
+	t.Cleanup(func() { Check(t, file.Close()) })
+	return file.Name(), func(t testing.TB, data []byte) {
+		Must(file.WriteAt(data, 0))(t)
+		Check(t, file.Truncate(int64(len(data))))
+	}
 }
