@@ -25,8 +25,13 @@ type candidate struct {
 
 // rank is lower for the device that users would rather have.
 func (c candidate) rank() int {
-	return slices.Index([]bool{c.runsEverything() && c.Discrete, c.unfit() == nil && !c.CPU, c.unfit() == nil, true}, true)
+	fit := c.unfit() == nil
+	return slices.Index([]bool{c.beats(true), c.beats(false) && !c.CPU, fit && !c.CPU, fit, true}, true)
 }
+
+// beats reports whether the device should be chosen over the host. It must run every kernel and, if Gander
+// has machine code of its own for the host, be a card.
+func (c candidate) beats(compiled bool) bool { return c.runsEverything() && (c.Discrete || !compiled) }
 
 // candidates starts the drivers, once, and lists their devices, the best first.
 var candidates = sync.OnceValues(func() ([]candidate, error) {
@@ -70,16 +75,15 @@ func OpenAs(index int, limit func(*Abilities)) (device.Device, error) {
 
 func (c candidate) driver() string { return c.platform() + " " + c.text(cl.DriverVersion) }
 
-// Slower reports whether a program is better off without the first device. That must run every kernel
-// and, where Gander has code of its own for the host's cores, be a card. Starting the drivers can take a
-// second, so it is done only on a machine that may have such a device.
+// Slower reports whether a program is better off on the host than on the first device. Starting the
+// drivers can take a second, so it is done only on a machine that may have a device which is worth it.
 func Slower() bool {
-	needsCard := runtime.GOARCH == "amd64"
-	if needsCard && runtime.GOOS == "linux" && !hasCard("/sys/class/drm") {
+	compiled := runtime.GOARCH == "amd64"
+	if compiled && runtime.GOOS == "linux" && !hasCard("/sys/class/drm") {
 		return true
 	}
 	list, err := candidates()
-	return err != nil || !list[0].runsEverything() || needsCard && !list[0].Discrete
+	return err != nil || !list[0].beats(compiled)
 }
 
 // hasCard reports whether Linux has a render node for a PCI device, but for Intel's built-in graphics.

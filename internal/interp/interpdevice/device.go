@@ -25,12 +25,15 @@ import (
 
 func init() {
 	compile.VerifyEachPass = true
-	core.AddDriver("interp", func(arch int) (device.Device, error) {
-		if arch == 0 {
-			arch = 90
-		}
-		return &interpreter{memory: memory{Memory: host.NewMemory()}, gpu: ptx.Target(arch)}, nil
-	})
+	core.AddDriver("interp", Open)
+}
+
+// Open gives the interpreter for an architecture, or for 0 the default one.
+func Open(arch int) (device.Device, error) {
+	if arch == 0 {
+		arch = 90
+	}
+	return &interpreter{memory: memory{Memory: host.NewMemory()}, gpu: ptx.Target(arch)}, nil
 }
 
 // interpreter is both the device and its target. A kernel's code is its number in kernels.

@@ -1,8 +1,3 @@
-// Package opencltest adds, for tests, two devices that run on the first OpenCL device.
-//
-// "opencl-checked" is that device as it is. "opencl-bare" takes it for a GPU that has nothing which can
-// be emulated: no subgroups, exact division, extended atomics, unified memory or progress. If
-// $GANDER_SPIRV_VAL names spirv-val, each module of theirs must pass it.
 package opencltest
 
 import (
@@ -19,6 +14,7 @@ import (
 )
 
 func init() {
+	AddInterpreter("interp-spirv", spirv.Generic, func([]byte) {})
 	Add("opencl-checked", func(*opencl.Abilities) {})
 	Add("opencl-bare", func(a *opencl.Abilities) {
 		a.Features &^= spirv.Subgroups | spirv.ExactDivision | spirv.ExtendedAtomics
@@ -37,14 +33,14 @@ func Add(name string, limit func(*opencl.Abilities)) {
 type checked struct{ device.Device }
 
 func (d checked) Load(code []byte) (device.Kernel, error) {
-	if err := Validate(code); err != nil {
+	if err := validate(code); err != nil {
 		return nil, err
 	}
 	return d.Device.Load(code)
 }
 
-// Validate runs $GANDER_SPIRV_VAL, if that is set, on a module.
-func Validate(module []byte) error {
+// validate runs $GANDER_SPIRV_VAL, if that is set, on a module.
+func validate(module []byte) error {
 	validator := os.Getenv("GANDER_SPIRV_VAL")
 	if validator == "" {
 		return nil
