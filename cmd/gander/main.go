@@ -7,6 +7,9 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/gander-gpu/gander/vet"
 )
 
 // root is the command to which each file of this package adds its own.
@@ -21,7 +24,12 @@ var root = &cobra.Command{
 // errFound ends a command that has itself printed what it found wrong.
 var errFound = errors.New("problems were found")
 
-func main() { os.Exit(run()) }
+func main() {
+	if calledByGoVet(os.Args[1:]) {
+		unitchecker.Main(vet.Analyzer)
+	}
+	os.Exit(run())
+}
 
 // run gives the exit code: 1 if a command fails or finds a problem, and 2 if it is misused.
 func run() int {

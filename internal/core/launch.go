@@ -71,7 +71,7 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 	defer l.end()
 	typ := hidden(open(&kernel).typ)
 	if typ == nil || typeFor(typ).Kind() != reflect.Func || open(&kernel).data == nil {
-		return fmt.Errorf("gander: the kernel must be a function that is not nil, and is a %v", typeFor(typ))
+		return notAKernel(typeFor(typ))
 	}
 	l.entry = *(*closure)(open(&kernel).data)
 	id := funcID{l.entry.code, typ}
@@ -103,7 +103,7 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 // pack fills the block of arguments, and takes hold of the arrays among them.
 func (l *launch) pack(d *Device, sig *signature, args []any) error {
 	if len(args) != len(sig.offsets) {
-		return fmt.Errorf("gander: kernel %s takes %d arguments after its kernel.Thread, and %d are given", sig.name, len(sig.offsets), len(args))
+		return sig.countError(len(args))
 	}
 	l.resize(sig.size)
 	clear(l.words)

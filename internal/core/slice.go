@@ -57,14 +57,6 @@ type geometry = struct {
 	Shape, Strides [maxViewRank]int
 }
 
-// viewElem gives the element type of a parameter type that is a view, or nil.
-func viewElem(t reflect.Type) reflect.Type {
-	if t.Kind() != reflect.Struct || t.NumField() != 2 || t.Field(0).Type.Kind() != reflect.Slice || t.Field(1).Type != reflect.TypeFor[geometry]() {
-		return nil
-	}
-	return t.Field(0).Type.Elem()
-}
-
 // packSlice gives an array to a slice parameter.
 func (l *launch) packSlice(d *Device, array *Span, offset int64) error {
 	if array != nil && array.Strides != nil {
@@ -100,26 +92,5 @@ func sliceElem(t reflect.Type) reflect.Type {
 	return nil
 }
 
-// isPlain reports whether a type is made of numbers and booleans only.
-func isPlain(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return t.Len() == 0 || isPlain(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if !isPlain(field.Type) {
-				return false
-			}
-		}
-		return true
-	}
-	return reflect.Bool <= t.Kind() && t.Kind() <= reflect.Complex128
-}
-
 // CheckElement fails for a type that device memory cannot hold.
-func CheckElement[T any]() error {
-	if t := reflect.TypeFor[T](); !isPlain(t) {
-		return fmt.Errorf("gander: a device cannot hold %v: its elements must be numbers, booleans, or structs and arrays of them", t)
-	}
-	return nil
-}
+func CheckElement[T any]() error { return checkElement(reflected{reflect.TypeFor[T]()}) }

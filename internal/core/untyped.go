@@ -7,10 +7,10 @@ import "reflect"
 var untypedArray = reflect.TypeFor[*Span]()
 
 // ViewElem gives the element type of a parameter type that is a view, or nil.
-func ViewElem(t reflect.Type) reflect.Type { return viewElem(t) }
+func ViewElem(t reflect.Type) reflect.Type { return reflectOf(viewElem(reflected{t})) }
 
 // IsPlain reports whether a type is made of numbers and booleans only.
-func IsPlain(t reflect.Type) bool { return isPlain(t) }
+func IsPlain(t reflect.Type) bool { return isPlain(reflected{t}) }
 
 // Sizes gives what a valid grid was made from. The group is nil if it is the default.
 func (g Grid) Sizes() (extent, group []int) {

@@ -17,6 +17,12 @@ func inSubgroup(v *ir.Value) (Variation, bool) {
 	return varying, v.Op == ir.Item || v.Op == ir.LocalID || v.Op == ir.LocalIndex
 }
 
+// Scattered reports whether a kernel has a barrier that the live items of a group may not reach together.
+func Scattered(f *ir.Func) bool {
+	group := AnalyzeLanes(f, amongItems)
+	return f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
+}
+
 func mayExit(v *ir.Value) bool {
 	exits := func(v *ir.Value) bool { return v.Op == ir.Exit || v.Op == ir.Check || v.Op == ir.Panic }
 	return ir.Region{v}.Contains(exits)
@@ -32,8 +38,7 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 		return f
 	}
 	// Items that have gone another way may wait there, so one doubtful place puts all in doubt.
-	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
-	scattered := f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
+	scattered, subgroup := Scattered(f), AnalyzeLanes(f, inSubgroup)
 	mayHang := s.abilities.Threads && !s.abilities.StrictBarriers
 	doubtful := mayHang && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && v.Op != ir.Barrier }) &&
 		f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })

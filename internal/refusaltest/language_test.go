@@ -63,7 +63,8 @@ func TestSourceOutOfReach(t *testing.T) {
 	const (
 		here     = "package github.com/gander-gpu/gander/internal/refusaltest/"
 		standard = "of the standard library, kernels may use cmp, iter, math, math/bits, math/cmplx, slices, unsafe"
-		register = here + "unregistered is not registered; add to it:\n\t//go:embed *.go\n\tvar source embed.FS\n\tfunc init() { gander.Register(source) }"
+		register = here + "unregistered is not registered; add to it:\n\t//go:embed *.go\n\tvar source embed.FS\n\tfunc init() { gander.Register(source) }" +
+			"\n\tor, if it is not yours to edit, run: gander bundle github.com/gander-gpu/gander/internal/refusaltest/unregistered"
 		leftOut  = "is not in the registered source of " + here + "partial; embed all its files with //go:embed *.go"
 	)
 	checkRefusals(t, []refusal{

@@ -24,6 +24,7 @@ type Files struct {
 var (
 	mu       sync.Mutex
 	packages = map[string]fs.FS{}
+	settled  = map[string]bool{} // the packages that no copy is to replace
 )
 
 // Add records files as the source of the package with the given import path.
@@ -31,7 +32,17 @@ func Add(path string, files fs.FS) {
 	entry := Files{FS: files, Dir: callingDir(path)}
 	mu.Lock()
 	defer mu.Unlock()
-	packages[path] = entry
+	packages[path], settled[path] = entry, true
+}
+
+// AddCopy records a copy of a package's source, unless the package has registered itself or another copy
+// was current: of the version that has been built.
+func AddCopy(path string, current bool, files Files) {
+	mu.Lock()
+	defer mu.Unlock()
+	if !settled[path] {
+		packages[path], settled[path] = files, current
+	}
 }
 
 // All returns the packages registered so far. Each value is a [Files].

@@ -115,7 +115,7 @@ func TestOwnPackagesAreComplete(t *testing.T) {
 		checked++
 		siblings, err := filepath.Glob(filepath.Join(filepath.Dir(name), "*.go"))
 		for _, sibling := range siblings {
-			if !strings.HasSuffix(sibling, "_test.go") && !embeds(patterns, filepath.Base(sibling)) {
+			if !strings.HasSuffix(sibling, "_test.go") && !Embeds(patterns, filepath.Base(sibling)) {
 				t.Errorf("%s does not embed %s", name, sibling)
 			}
 		}

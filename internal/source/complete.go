@@ -2,6 +2,7 @@ package source
 
 import (
 	"embed"
+	"go/ast"
 	"go/types"
 	"path"
 	"slices"
@@ -21,8 +22,8 @@ func (k *pkg) complete() bool {
 	found := false
 	for _, f := range k.files {
 		for _, group := range f.syntax.Comments {
-			patterns := slices.Concat(directives(group, "embed")...)
-			if slices.ContainsFunc(k.files, func(f *file) bool { return !embeds(patterns, f.name) }) {
+			patterns := EmbedPatterns(group)
+			if slices.ContainsFunc(k.files, func(f *file) bool { return !Embeds(patterns, f.name) }) {
 				continue
 			}
 			if !slices.ContainsFunc(patterns, isGeneral) {
@@ -34,8 +35,17 @@ func (k *pkg) complete() bool {
 	return found
 }
 
-// embeds reports whether the patterns of an embed directive match a file.
-func embeds(patterns []string, name string) bool {
+// EmbedPatterns lists the patterns of the embed directives in some comments, which may be nil.
+func EmbedPatterns(comments ...*ast.CommentGroup) []string {
+	var patterns []string
+	for _, group := range comments {
+		patterns = append(patterns, slices.Concat(directives(group, "embed")...)...)
+	}
+	return patterns
+}
+
+// Embeds reports whether the patterns of an embed directive match a file.
+func Embeds(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(strings.TrimPrefix(pattern, "all:"), name) // the go command has accepted it
 		return matched

@@ -128,7 +128,7 @@ func (p *Program) missingName(path []ast.Node) *Error {
 	case 1:
 		return p.errorf(id.Pos(), "%s", p.unregistered(p.open(suspects[0])))
 	}
-	return p.errorf(id.Pos(), "%s comes from a package that is not registered (%s); %s", id.Name, strings.Join(suspects, " or "), howToRegister)
+	return p.errorf(id.Pos(), "%s comes from a package that is not registered (%s); %s", id.Name, strings.Join(suspects, " or "), howToRegister+"\n\t"+howToBundle+" PACKAGE")
 }
 
 // isEmbedded reports whether obj is a field whose name is also a use of a type.
@@ -209,6 +209,8 @@ const howToRegister = "add to it:\n" +
 	"\tvar source embed.FS\n" +
 	"\tfunc init() { gander.Register(source) }"
 
+const howToBundle = "or, if it is not yours to edit, run: gander bundle"
+
 // unregistered says that kernels cannot use a package, and what to do.
 func (p *Program) unregistered(k *pkg) string {
 	switch {
@@ -218,8 +220,10 @@ func (p *Program) unregistered(k *pkg) string {
 		return fmt.Sprintf("package %s is not available in kernels; print with kernel.Printf (%s)", k.path, p.standardChoice())
 	case k.standard:
 		return fmt.Sprintf("package %s is not available in kernels; %s", k.path, p.standardChoice())
+	case k.types.Name() == "main" || strings.HasSuffix(k.path, "_test"):
+		return fmt.Sprintf("package %s is not registered; %s", k.path, howToRegister)
 	}
-	return fmt.Sprintf("package %s is not registered; %s", k.path, howToRegister)
+	return fmt.Sprintf("package %s is not registered; %s\n\t%s %[1]s", k.path, howToRegister, howToBundle)
 }
 
 func (p *Program) standardChoice() string {

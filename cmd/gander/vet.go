@@ -1,0 +1,59 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gander-gpu/gander/vet"
+)
+
+func init() {
+	var l loader
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "vet [flags] [PACKAGE...]",
+		Short: "Find what Gander would refuse or get wrong, without running anything",
+		Long: `Vet compiles each kernel that the packages launch, and each function that they
+give to package array, with the compiler and the checks of a real launch.
+
+` + vet.Analyzer.Doc[strings.Index(vet.Analyzer.Doc, "It reports"):] + `
+
+It exits with code 1 if it reports anything. To silence a report, end its line,
+or that of the launch, with the comment //gander:novet.`,
+		Example: "  gander vet ./...\n  go vet -vettool=$(which gander) ./...",
+		RunE: func(_ *cobra.Command, patterns []string) error {
+			graph, err := l.analyze(vet.Analyzer, patterns)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = graph.PrintJSON(os.Stdout)
+			} else {
+				err = graph.PrintText(os.Stderr, -1)
+			}
+			for _, action := range graph.Roots {
+				if err == nil && len(action.Diagnostics) > 0 {
+					err = errFound
+				}
+			}
+			return err
+		},
+	}
+	l.addFlags(command, true)
+	command.Flags().BoolVar(&asJSON, "json", false, "print the reports as JSON, to standard output")
+	root.AddCommand(command)
+}
+
+// calledByGoVet reports whether the arguments are those that "go vet -vettool" gives its tool: a question
+// about its version or its flags, or flags and then the file that describes a package.
+func calledByGoVet(args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	last := args[len(args)-1]
+	return slices.Equal(args, []string{"-V=full"}) || slices.Equal(args, []string{"-flags"}) ||
+		strings.HasSuffix(last, ".cfg") && (len(args) == 1 || strings.HasPrefix(args[0], "-"))
+}
