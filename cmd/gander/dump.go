@@ -97,12 +97,13 @@ func (d *dumper) dumpAll(fset *token.FileSet, all []launches.Launch) {
 			continue
 		}
 		settled[l.Origin()] = true
+		at := shorten(fset.Position(l.Pos).String())
 		switch err := d.dump(l); {
 		case err == nil, l.Doubtful():
 		case errors.Is(err, launches.ErrUnknown):
-			d.command.PrintErrf("%v: skipped: only the running program knows this kernel; use GANDER_DUMP\n", fset.Position(l.Pos))
+			d.command.PrintErrf("%v: skipped: only the running program knows this kernel; use GANDER_DUMP\n", at)
 		default:
-			d.command.PrintErrf("%v: %v\n", fset.Position(l.Pos), err)
+			d.command.PrintErrf("%v: %v\n", at, err)
 			d.failed = true
 		}
 	}

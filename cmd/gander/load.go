@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,4 +48,13 @@ func (l *loader) analyze(a *analysis.Analyzer, patterns []string) (*checker.Grap
 		}
 	}
 	return graph, nil
+}
+
+// shorten cuts the working directory from the start of a text that begins with a file's name.
+func shorten(text string) string {
+	dir, err := os.Getwd()
+	if err != nil {
+		return text
+	}
+	return strings.TrimPrefix(text, dir+string(filepath.Separator))
 }

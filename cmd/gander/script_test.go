@@ -27,6 +27,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gander": mai
 //
 //	module DIR PATH   make DIR another such module
 //	status N CMD...   run a program that must exit with code N
+//	replace FILE A B  replace the first A in a file, which must have one, by B
+//	which PROGRAM     set $WHICH to a program's path
 //	[long]            true under the flag -long; put "[!long] stop" before what takes seconds
 func TestScript(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
@@ -66,7 +68,13 @@ func TestScript(t *testing.T) {
 				}
 				ts.Check(writeModule(ts.MkAbs(args[0]), args[1], checkout))
 			},
-			"status": status,
+			"status":  status,
+			"replace": replace,
+			"which": func(ts *testscript.TestScript, _ bool, args []string) {
+				path, err := exec.LookPath(args[0])
+				ts.Check(err)
+				ts.Setenv("WHICH", path)
+			},
 		},
 	})
 }
@@ -90,6 +98,17 @@ func writeModule(dir, path, checkout string) error {
 		}
 	}
 	return nil
+}
+
+func replace(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: replace FILE A B")
+	}
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s does not hold %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o666))
 }
 
 func status(ts *testscript.TestScript, negated bool, args []string) {

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/tools/go/analysis/checker"
 
 	"github.com/gander-gpu/gander/vet"
 )
@@ -32,7 +34,7 @@ or that of the launch, with the comment //gander:novet.`,
 			if asJSON {
 				err = graph.PrintJSON(os.Stdout)
 			} else {
-				err = graph.PrintText(os.Stderr, -1)
+				err = printReports(graph)
 			}
 			for _, action := range graph.Roots {
 				if err == nil && len(action.Diagnostics) > 0 {
@@ -45,6 +47,18 @@ or that of the launch, with the comment //gander:novet.`,
 	l.addFlags(command, true)
 	command.Flags().BoolVar(&asJSON, "json", false, "print the reports as JSON, to standard output")
 	root.AddCommand(command)
+}
+
+// printReports names files from the working directory, if they are below it, as go vet does.
+func printReports(graph *checker.Graph) error {
+	var text strings.Builder
+	if err := graph.PrintText(&text, -1); err != nil {
+		return err
+	}
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprint(os.Stderr, shorten(line))
+	}
+	return nil
 }
 
 // calledByGoVet reports whether the arguments are those that "go vet -vettool" gives its tool: a question
