@@ -193,7 +193,7 @@ func TestOwnPackagesCheck(t *testing.T) {
 
 const (
 	noTime  = "package time is not available in kernels; of the standard library, kernels may use math, unsafe"
-	noOther = "package a.org/other is not registered; " + howToRegister
+	noOther = "package a.org/other is not registered; " + howToRegister + "\n\t" + howToBundle + " a.org/other"
 )
 
 func TestFault(t *testing.T) {
