@@ -183,3 +183,27 @@ func TestGroupsThatWaitRunInTurn(t *testing.T) {
 		t.Errorf("the groups that started, and those that saw the next: %s", got)
 	}
 }
+
+func largePrivate(t kernel.Thread, wait func(kernel.Thread), x []int) {
+	var own [30000]int
+	for i := range own {
+		own[i] = i + x[t.Index()]
+	}
+	wait(t)
+	x[t.Index()] = own[t.Group()*1000+t.Local()]
+}
+
+func TestLargePrivateArrays(t *testing.T) {
+	dev := open(t, "opencl-checked")
+	x, grid := array.Zeros[int](dev, 6, 100), gander.Range(6, 100).Group(3, 100)
+	if err := gander.Launch(dev, grid, largePrivate, func(kernel.Thread) {}, x); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := x.Read(); err != nil || got[299] != 299 || got[599] != 1299 {
+		t.Errorf("got %v, with error %v", got, err)
+	}
+	// A GPU may have the room.
+	if err := gander.Launch(dev, grid, largePrivate, kernel.Thread.Barrier, x); err != nil && !strings.Contains(err.Error(), "groups") {
+		t.Errorf("with a barrier: %v", err)
+	}
+}

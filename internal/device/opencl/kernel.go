@@ -16,6 +16,7 @@ type kernel struct {
 	spirv.Entry
 	*accelerator
 	handle uintptr
+	local  [3]int // the shape of the driver's groups
 
 	mu sync.Mutex // a kernel holds its arguments, from their setting to the launch
 }
@@ -35,20 +36,41 @@ func (d *accelerator) Load(code []byte) (device.Kernel, error) {
 	if k.handle, err = d.id.Build(program, options, k.Name); err != nil {
 		return nil, err
 	}
-	if err := k.prepare(); err != nil {
+	if err := errors.Join(k.chooseGroups(), k.allowAddresses()); err != nil {
 		k.Release()
 		return nil, err
 	}
 	return k, nil
 }
 
-func (k *kernel) prepare() error {
+// looseOnCPU is how many items with the largest arrays of their own, 256 KiB, fit in a group there.
+const looseOnCPU = spirv.MaxGroupPrivate / (256 << 10)
+
+func (k *kernel) chooseGroups() error {
 	most, err := cl.Number[uint64](cl.GetKernelWorkGroupInfo, k.handle, k.id.ID, cl.KernelWorkGroupSize)
-	if size := k.Shape[0] * k.Shape[1] * k.Shape[2]; err == nil && uint64(size) > most {
+	size := k.Shape[0] * k.Shape[1] * k.Shape[2]
+	switch k.local = k.Shape; {
+	case err != nil:
+		return err
+	case k.Loose:
+		if k.abilities.CPU {
+			most = min(most, looseOnCPU)
+		}
+		width := max(int(most), 1)
+		for k.Shape[0]%width != 0 {
+			width--
+		}
+		k.local = [3]int{width, 1, 1}
+	case uint64(size) > most:
 		return fmt.Errorf("its groups have %d items, and this OpenCL device runs it in groups of at most %d", size, most)
 	}
-	if err != nil || k.listed {
-		return err
+	return nil
+}
+
+// allowAddresses lets the kernel reach all blocks, in the model that does not list them at each launch.
+func (k *kernel) allowAddresses() error {
+	if k.listed {
+		return nil
 	}
 	allow := func(access uintptr) error {
 		yes := uint32(1)
@@ -113,7 +135,7 @@ func (k *kernel) startAll(q *queue, groups [3]int) error {
 func (k *kernel) start(q *queue, first, groups [3]int) error {
 	var r struct{ offset, global, local [3]uintptr }
 	for i, size := range k.Shape {
-		r.offset[i], r.global[i], r.local[i] = uintptr(first[2-i]*size), uintptr(groups[2-i]*size), uintptr(size)
+		r.offset[i], r.global[i], r.local[i] = uintptr(first[2-i]*size), uintptr(groups[2-i]*size), uintptr(k.local[i])
 	}
 	return cl.EnqueueNDRangeKernel.Do(q.handle, k.handle, 3,
 		uintptr(unsafe.Pointer(&r.offset)), uintptr(unsafe.Pointer(&r.global)), uintptr(unsafe.Pointer(&r.local)), 0, 0, 0)

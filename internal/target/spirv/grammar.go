@@ -231,6 +231,7 @@ const (
 const (
 	builtinWorkgroupID               = 26
 	builtinLocalInvocationID         = 27
+	builtinGlobalInvocationID        = 28
 	builtinGlobalOffset              = 33
 	builtinSubgroupID                = 40
 	builtinSubgroupLocalInvocationID = 41
@@ -239,6 +240,7 @@ const (
 // Execution modes.
 const (
 	modeLocalSize      = 17
+	modeLocalSizeHint  = 18
 	modeContractionOff = 31
 	modeSubgroupSize   = 35
 )

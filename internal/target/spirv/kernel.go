@@ -25,6 +25,7 @@ type printer struct {
 	builtins     map[uint32]id
 	inputs       []id
 	shape        [3]int // of the driver's groups, the innermost axis first
+	loose        bool   // see Entry
 
 	block id // the one being written
 	joins map[*ir.Value]*join
@@ -35,11 +36,8 @@ func newPrinter(t Target, f *ir.Func) *printer {
 		module: module{capabilities: map[uint32]bool{}, declared: map[declaration]id{}},
 		target: t, kernel: f, origins: opt.FindOrigins(f), pos: f.Pos,
 		ids: make([]id, f.Values), builtins: map[uint32]id{}, joins: map[*ir.Value]*join{},
-		shape: [3]int{f.GroupSize(), 1, 1},
 	}
-	if f.Uses(ir.LocalID) {
-		p.shape = [3]int{f.Group[2], f.Group[1], f.Group[0]}
-	}
+	p.planGroups()
 	return p
 }
 
@@ -75,7 +73,11 @@ func (p *printer) function() {
 
 	p.preamble.add(opEntryPoint, append(append([]uint32{executionModelKernel, function}, literal(identifier(p.kernel.Name))...), p.inputs...)...)
 	p.preamble.add(opExecutionMode, function, modeContractionOff)
-	p.preamble.add(opExecutionMode, function, modeLocalSize, uint32(p.shape[0]), uint32(p.shape[1]), uint32(p.shape[2]))
+	size := uint32(modeLocalSize)
+	if p.loose {
+		size = modeLocalSizeHint
+	}
+	p.preamble.add(opExecutionMode, function, size, uint32(p.shape[0]), uint32(p.shape[1]), uint32(p.shape[2]))
 	if p.capabilities[canGroupNonUniform] {
 		p.require(canSubgroupDispatch)
 		p.preamble.add(opExecutionMode, function, modeSubgroupSize, ir.SubgroupSize)
@@ -98,60 +100,4 @@ func identifier(name string) string {
 		}
 		return '_'
 	}, name[:min(len(name), longest)])
-}
-
-func (p *printer) builtin(which uint32, typ id) id {
-	if p.builtins[which] == 0 {
-		variable := p.define(&p.globals, opVariable, p.pointerTo(classInput, typ), uint32(classInput))
-		p.decorations.add(opDecorate, variable, decorationBuiltIn, which)
-		p.decorations.add(opDecorate, variable, decorationConstant)
-		p.builtins[which], p.inputs = variable, append(p.inputs, variable)
-	}
-	return p.compute(opLoad, typ, p.builtins[which])
-}
-
-// coordinate reads a built-in vector, whose axes are the other way round than Gander's.
-func (p *printer) coordinate(which uint32, axis uint64) id {
-	wide := p.integer(64)
-	return p.compute(opCompositeExtract, wide, p.builtin(which, p.declare(opTypeVector, wide, 3)), uint32(2-axis))
-}
-
-// thread prints the instructions that tell threads apart or make them meet.
-func (p *printer) thread(v *ir.Value) id {
-	word, wide := p.integer(32), p.integer(64)
-	scope := func(s uint64) id { return p.number(32, s) }
-	const allMemory = orderAcquireRelease | orderWorkgroupMemory | orderCrossWorkgroupMemory
-	switch v.Op {
-	case ir.GroupID:
-		group := p.coordinate(builtinWorkgroupID, v.Imm)
-		if p.kernel.AwaitsGroups { // it may be launched a group at a time
-			before := p.compute(opUDiv, wide, p.coordinate(builtinGlobalOffset, v.Imm), p.number(64, uint64(p.shape[2-v.Imm])))
-			group = p.compute(opIAdd, wide, group, before)
-		}
-		return p.compute(opUConvert, word, group)
-	case ir.LocalID:
-		return p.compute(opUConvert, word, p.coordinate(builtinLocalInvocationID, v.Imm))
-	case ir.LocalIndex:
-		if !p.kernel.Uses(ir.Ballot, ir.Shuffle) {
-			return p.compute(opUConvert, word, p.coordinate(builtinLocalInvocationID, 2))
-		}
-		// OpenCL does not say which items make a subgroup, so the subgroups say which items they are.
-		p.require(canGroupNonUniform)
-		first := p.compute(opIMul, word, p.builtin(builtinSubgroupID, word), p.number(32, ir.SubgroupSize))
-		return p.compute(opIAdd, word, first, p.builtin(builtinSubgroupLocalInvocationID, word))
-	case ir.Ballot:
-		p.require(canGroupNonUniform, canGroupNonUniformBallot)
-		votes := p.compute(opGroupNonUniformBallot, p.declare(opTypeVector, word, 4), scope(scopeSubgroup), p.value(v.Args[0]))
-		return p.compute(opCompositeExtract, word, votes, 0)
-	case ir.Shuffle:
-		p.require(canGroupNonUniform, canGroupNonUniformShuffle)
-		return p.compute(opGroupNonUniformShuffle, word, scope(scopeSubgroup), p.value(v.Args[0]), p.value(v.Args[1]))
-	case ir.Fence:
-		p.body.add(opMemoryBarrier, scope(scopeDevice), p.number(32, allMemory))
-	case ir.Barrier:
-		p.body.add(opControlBarrier, scope(scopeWorkgroup), scope(scopeWorkgroup), p.number(32, allMemory))
-	default:
-		panic("spirv: no instruction for " + v.Op.String())
-	}
-	return 0
 }

@@ -38,6 +38,9 @@ func cutString(words []uint32) (string, []uint32) {
 type Entry struct {
 	Name  string
 	Shape [3]int // of a group, the innermost axis first
+	// Loose says that the items are independent, and find their group from their global position. The driver's
+	// own groups may then be any part of one.
+	Loose bool
 	// Shared says that the kernel has a second parameter, for its shared memory. The first is the block
 	// of arguments, or its address if the block is larger than [MaxByValue].
 	Shared bool
@@ -52,8 +55,8 @@ func Inspect(module []byte) (e Entry) {
 		switch {
 		case op == opEntryPoint:
 			e.Name, _ = cutString(operands[2:])
-		case op == opExecutionMode && operands[1] == modeLocalSize:
-			e.Shape = [3]int{int(operands[2]), int(operands[3]), int(operands[4])}
+		case op == opExecutionMode && (operands[1] == modeLocalSize || operands[1] == modeLocalSizeHint):
+			e.Shape, e.Loose = [3]int{int(operands[2]), int(operands[3]), int(operands[4])}, operands[1] == modeLocalSizeHint
 		case op == opDecorate && operands[1] == decorationBuiltIn && operands[2] == builtinGlobalOffset:
 			e.AwaitsGroups = true
 		case op == opTypeFunction:
