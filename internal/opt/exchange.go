@@ -5,8 +5,8 @@ import "github.com/gander-gpu/gander/internal/ir"
 // MaxExchange is the most shared memory that the passes take for themselves, on a target with StrictBarriers.
 const MaxExchange = 2 * (exchangeHeader + (1+4)*1024)
 
-// The layout of one side of an exchange. After its header come a byte for each thread's vote, and a word
-// for each thread's offer.
+// The layout of one side of an exchange. After its header come a byte for each thread's state and vote,
+// and a word for each thread's offer.
 const (
 	livingMark     = 0 // the last round at whose end an item was live
 	swappingMark   = 4 // and the last in which one came to a subgroup operation
@@ -26,12 +26,10 @@ type exchange struct {
 func newExchange(b *ir.Builder, f *ir.Func) *exchange {
 	x := &exchange{
 		Builder: b, base: b.Pure(ir.SharedBase, ir.Ptr, 0, ir.ExchangeMemory), thread: b.Pure(ir.LocalIndex, ir.I32, 0, 0),
-		threads: int64(f.GroupSize()), ballots: f.Uses(ir.Ballot), shuffles: f.Uses(ir.Shuffle), offers: exchangeHeader,
+		threads: int64(f.GroupSize()), ballots: f.Uses(ir.Ballot), shuffles: f.Uses(ir.Shuffle),
 	}
 	lanes := (x.threads + ir.SubgroupSize - 1) &^ (ir.SubgroupSize - 1)
-	if x.ballots {
-		x.offers += lanes
-	}
+	x.offers = exchangeHeader + lanes
 	if x.side = x.offers; x.shuffles {
 		x.side += 4 * lanes
 	}
@@ -48,40 +46,42 @@ func (x *exchange) size() int64 { return 2 * x.side }
 
 func (x *exchange) barrier() { x.Emit(ir.Barrier, ir.Void, 0).Flags = ir.Converged }
 
-// meet ends a round. It gives the result of the thread's subgroup operation, and tells whether the group
-// has a live item, and one at a subgroup operation.
-func (x *exchange) meet(round, state, offer, lane *ir.Value) (received, living, swapping *ir.Value) {
+// meet ends a round. It gives the thread's state for the next one and the result of its subgroup operation,
+// and tells whether the group has a live item.
+func (x *exchange) meet(round, state, offer, lane *ir.Value) (next, received, living *ir.Value) {
 	side := x.Index(x.base, x.OpInt(ir.And, round, 1), x.side)
-	mark := func(offset int64, cond *ir.Value) {
-		x.When(cond, func() { x.Emit(ir.AtomicStore, ir.Void, 4, x.Field(side, offset), round).Flags = ir.Relaxed })
+	among := func(states int64) *ir.Value { return x.OpInt(ir.Ne, x.OpInt(ir.And, state, states), 0) }
+	mark := func(offset, states int64) {
+		x.When(among(states), func() { x.Emit(ir.AtomicStore, ir.Void, 4, x.Field(side, offset), round).Flags = ir.Relaxed })
 	}
 	marked := func(offset int64) *ir.Value { return x.Op(ir.Eq, x.Load(ir.I32, 4, 0, x.Field(side, offset)), round) }
-	zero, voting := x.Int(ir.I32, 0), x.OpInt(ir.Eq, state, atBallot)
-	votes, offers := x.Field(side, exchangeHeader), x.Field(side, x.offers)
+	zero, votes, offers := x.Int(ir.I32, 0), x.Field(side, exchangeHeader), x.Field(side, x.offers)
+	own := x.Index(votes, x.thread, 1)
 
-	mark(livingMark, x.OpInt(ir.Ne, state, hasEnded))
+	mark(livingMark, atBarrier|atShuffle|atBallot)
 	if x.ballots || x.shuffles {
-		mark(swappingMark, x.Op(ir.Or, voting, x.OpInt(ir.Eq, state, atShuffle)))
+		mark(swappingMark, atShuffle|atBallot)
 	}
-	if x.ballots {
-		x.Store(1, x.Index(votes, x.thread, 1), x.Op(ir.Select, voting, offer, zero))
-	}
+	x.Store(1, own, x.Op(ir.Or, state, x.Op(ir.Select, among(atBallot), offer, zero)))
 	if x.shuffles {
 		x.Store(4, x.Index(offers, x.thread, 4), offer)
 	}
 	x.barrier()
 
-	first, result := x.OpInt(ir.And, x.thread, -ir.SubgroupSize), ir.NewVar(zero)
+	// Reading the state back hides from a compiler how the paths before and after the barrier belong
+	// together. Intel's would give each its own copy of the barrier.
+	state = x.Load(ir.I32, 1, 0, own)
+	first, result, lasting := x.OpInt(ir.And, x.thread, -ir.SubgroupSize), ir.NewVar(zero), x.Int(ir.I32, hasEnded)
 	if x.shuffles {
 		result.Value = x.Load(ir.I32, 4, 0, x.Index(offers, x.Op(ir.Or, first, x.OpInt(ir.And, lane, ir.SubgroupSize-1)), 4))
 	}
 	if x.ballots {
-		x.If(voting, []*ir.Var{result}, func(*ir.Value) { result.Value = x.count(votes, first) }, nil)
+		x.If(among(atBallot), []*ir.Var{result}, func(*ir.Value) { result.Value = x.count(votes, first) }, nil)
 	}
-	if swapping = x.Bool(false); x.ballots || x.shuffles {
-		swapping = marked(swappingMark)
+	if x.ballots || x.shuffles {
+		lasting = x.Op(ir.Select, marked(swappingMark), x.Int(ir.I32, hasEnded|atBarrier), lasting)
 	}
-	return result.Value, marked(livingMark), swapping
+	return x.Op(ir.And, state, lasting), result.Value, marked(livingMark)
 }
 
 // count makes a mask of the votes of the subgroup that begins at a thread.

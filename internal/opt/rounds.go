@@ -2,10 +2,10 @@ package opt
 
 import "github.com/gander-gpu/gander/internal/ir"
 
-// What a thread does at the end of a round.
+// The state of a thread at the end of a round. Each is one bit, above that of the thread's vote.
 const (
-	goesOn = iota
-	atBarrier
+	goesOn    = 0
+	atBarrier = 1 << iota
 	atShuffle
 	atBallot
 	hasEnded
@@ -45,12 +45,10 @@ func (s *variant) meetStrictly(f *ir.Func) *ir.Func {
 	round := ir.NewVar(r.Int(ir.I32, 1))
 	r.Loop([]*ir.Var{round, r.next, r.state, r.received}, nil, func(done *ir.Value) {
 		r.runItem()
-		state := r.state.Value
-		received, living, swapping := x.meet(round.Value, state, r.offer.Value, r.lane.Value)
+		var living *ir.Value
+		r.state.Value, r.received.Value, living = x.meet(round.Value, r.state.Value, r.offer.Value, r.lane.Value)
 		r.BreakIf(r.Op(ir.Not, living), done)
-		stays := r.Op(ir.Or, r.OpInt(ir.Eq, state, hasEnded), r.Op(ir.And, r.OpInt(ir.Eq, state, atBarrier), swapping))
-		r.state.Value = r.Op(ir.Select, stays, state, r.Int(ir.I32, goesOn))
-		round.Value, r.received.Value = r.OpInt(ir.Add, round.Value, 1), received
+		round.Value = r.OpInt(ir.Add, round.Value, 1)
 	})
 	r.Exit()
 	g := ir.Rewrite(r.Finish(), nil)

@@ -14,9 +14,10 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/internal/core"
-	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // adds its devices
-	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // adds its devices
-	_ "github.com/gander-gpu/gander/internal/wave"                // adds its devices
+	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"       // adds its devices
+	_ "github.com/gander-gpu/gander/internal/device/opencl/opencltest" // adds its devices
+	_ "github.com/gander-gpu/gander/internal/interp/interpdevice"      // adds its devices
+	_ "github.com/gander-gpu/gander/internal/wave"                     // adds its devices
 )
 
 var backends = []*Backend{
@@ -25,12 +26,15 @@ var backends = []*Backend{
 	{Name: "interp:75", onRequest: true},
 	{Name: "interp:80", onRequest: true},
 	{Name: "interp:120", onRequest: true},
+	{Name: "interp-spirv", onRequest: true},
 	{Name: "wave:32", onRequest: true},
 	{Name: "wave:64", onRequest: true},
 	{Name: "avx512", optional: true, Huge: true},
 	{Name: "avx2", optional: os.Getenv("CI") != "true" || runtime.GOARCH != "amd64", Huge: true},
 	{Name: "cuda", optional: true, Huge: true},
 	{Name: "hip", optional: true, Huge: true},
+	{Name: "opencl-checked", onRequest: true, Huge: true},
+	{Name: "opencl-bare", onRequest: true},
 }
 
 // Backend is a device of the table, with what it can do.

@@ -12,8 +12,9 @@ import (
 	"time"
 
 	"github.com/gander-gpu/gander"
-	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"  // the devices "avx2" and "avx512"
-	_ "github.com/gander-gpu/gander/internal/interp/interpdevice" // the device "interp"
+	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"       // the devices "avx2" and "avx512"
+	_ "github.com/gander-gpu/gander/internal/device/opencl/opencltest" // the devices "opencl-checked" and others
+	_ "github.com/gander-gpu/gander/internal/interp/interpdevice"      // the device "interp"
 	"github.com/gander-gpu/gander/internal/kernelgen"
 	_ "github.com/gander-gpu/gander/internal/wave" // the devices "wave:32" and "wave:64"
 )
