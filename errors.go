@@ -15,7 +15,7 @@ type CompileError = compile.Error
 //
 // A panic stops its item and no other. It spoils each array that the launch could write, and each that
 // is then computed from one of those: reading them gives the error. An array is good again once it has
-// been written whole from the host or, after the error has been returned, by a kernel that does not read it.
+// been written whole from the host or, once the goroutine has been given the error, by a kernel that does not read it.
 // What that kernel leaves out is then zero.
 type PanicError = core.PanicError
 

@@ -66,6 +66,13 @@ func (d *Device) Alloc(size int64) (*Buffer, error) {
 	return b, nil
 }
 
+// newScratch makes a buffer for the runtime's own use, which the garbage collector does not watch.
+func (p *processor) newScratch(memory *block, size int64) *Buffer {
+	b := &Buffer{storage: &storage{block: memory, dev: p, size: size, scratch: true}}
+	b.users.Store(1)
+	return b
+}
+
 func (p *processor) newBuffer(memory *block, size int64) *Buffer {
 	b := &Buffer{storage: &storage{block: memory, dev: p, size: size}}
 	b.users.Store(1)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"weak"
 )
 
 // kernelCache holds what a device has compiled.
@@ -17,14 +18,15 @@ type kernelCache struct {
 	// Programs can be made without end. When young is full it takes the place of old, whose
 	// programs are dropped unless they have been used since.
 	young, old map[string]*program
-	loaded     map[*func()]struct{} // how to release each thing that the driver has loaded
+	loaded     map[int]func() // how to release each thing that the driver has loaded
+	loads      int
 }
 
 // generation is how many programs the cache is sure to keep. It keeps at most twice as many.
 const generation = 2048
 
 func (c *kernelCache) init() {
-	c.signatures, c.young, c.loaded = map[funcID]*signature{}, map[string]*program{}, map[*func()]struct{}{}
+	c.signatures, c.young, c.loaded = map[funcID]*signature{}, map[string]*program{}, map[int]func(){}
 }
 
 func (c *kernelCache) signature(id funcID) (*signature, error) {
@@ -73,22 +75,32 @@ func releaseWith[T any](p *processor, owner *T, release func()) {
 	c := &p.kernels
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.loaded[&release] = struct{}{}
-	runtime.AddCleanup(owner, func(release *func()) {
-		p.later(func() {
-			if p.finish(context.Background(), p.streams.list()...) == nil {
-				c.mu.Lock()
-				delete(c.loaded, release)
-				c.mu.Unlock()
-				(*release)()
-			}
-		})
-	}, &release)
+	c.loads++
+	c.loaded[c.loads] = release
+	// The device may hold the owner, and a cleanup that held the device would keep both for ever.
+	dev := weak.Make(p)
+	runtime.AddCleanup(owner, func(key int) {
+		if p := dev.Value(); p != nil {
+			p.later(func() { p.unload(key) })
+		}
+	}, c.loads)
+}
+
+func (p *processor) unload(key int) {
+	if p.finish(context.Background(), p.streams.list()...) != nil {
+		return
+	}
+	c := &p.kernels
+	c.mu.Lock()
+	release := c.loaded[key]
+	delete(c.loaded, key)
+	c.mu.Unlock()
+	release()
 }
 
 func (c *kernelCache) release() {
-	for release := range c.loaded {
-		(*release)()
+	for _, release := range c.loaded {
+		release()
 	}
 	for i := range c.recent {
 		c.recent[i].Store(nil)

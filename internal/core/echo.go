@@ -50,8 +50,7 @@ func (p *processor) newEchoes(stock *echoStock) []*Echo {
 	}
 	echoes := make([]*Echo, maxEchoes)
 	for i := range echoes {
-		b := &Buffer{storage: &storage{block: p.memory.newBlock(address+device.Address(8*echoWords*i), 8*echoWords), dev: p, scratch: true}}
-		b.users.Store(1)
+		b := p.newScratch(p.memory.newBlock(address+device.Address(8*echoWords*i), 8*echoWords), 8*echoWords)
 		echoes[i] = &Echo{Span: Span{Buffer: b, Reach: echoWords}, host: wordBytes(words[i*echoWords:][:echoWords]), stock: stock}
 	}
 	return echoes

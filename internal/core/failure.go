@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/gander-gpu/gander/internal/goroutine"
 )
 
 // PanicError is a panic in a kernel. If several items of a launch panic, it is that of the first.
@@ -22,9 +24,12 @@ func (e *PanicError) Error() string {
 
 // failure is a panic, shared by the buffers that it has spoiled.
 type failure struct {
-	err   *PanicError
-	told  bool // the program has been given it, by its stream or an array
-	heard bool // the device's Sync has given it, though it is another stream's
+	err  *PanicError
+	told bool // the program has been given it, by its stream or an array
+	// syncer is the goroutine that Sync gave it to, unless an array has given it too. The others that
+	// share the stream know nothing of it, and must still find their arrays spoiled.
+	syncer uintptr
+	heard  bool // the device's Sync has given it, though it is another stream's
 }
 
 // failures follows panics from launches to buffers. Its lock also guards each stream's list unsynced,
@@ -126,14 +131,14 @@ func (f *failures) known(s *storage) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	cause := s.failure.Load()
-	return cause != nil && cause.told
+	return cause != nil && cause.told && (cause.syncer == 0 || cause.syncer == goroutine.ID())
 }
 
 func (f *failure) tell() error {
 	if f == nil {
 		return nil
 	}
-	f.told = true
+	f.told, f.syncer = true, 0
 	return f.err
 }
 
@@ -163,7 +168,11 @@ func (f *failures) takeUnsynced(s *stream, others []*stream) (err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(s.unsynced) > 0 {
-		err, s.unsynced = s.unsynced[0].tell(), nil
+		first := s.unsynced[0]
+		if !first.told {
+			first.told, first.syncer = true, goroutine.ID()
+		}
+		err, s.unsynced = first.err, nil
 	}
 	for _, other := range others {
 		for _, cause := range other.unsynced {

@@ -54,8 +54,7 @@ func (d *Device) newZeros(size int64) *Zeros {
 	defer d.leave()
 	var memory *block
 	if memory, z.Err = d.allocateIn(d.region(), size); z.Err == nil {
-		z.Buffer = d.newBuffer(memory, size)
-		z.Buffer.scratch = true
+		z.Buffer = d.newScratch(memory, size)
 		z.Err = d.Zero(z.Buffer)
 	}
 	return z

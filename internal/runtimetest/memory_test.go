@@ -2,8 +2,11 @@ package runtimetest
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
+	"time"
+	"weak"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
@@ -43,6 +46,21 @@ func eventually(t *testing.T, dev *gander.Device, wanted func(gander.MemoryStats
 		}
 	}
 	t.Fatalf("the statistics stay at %+v", dev.Memory())
+}
+
+func TestDroppedDeviceIsCollected(t *testing.T) {
+	dropped := func() weak.Pointer[gander.Device] {
+		dev, err := gander.Open("interp")
+		ok(t, err)
+		holds(t, array.Sum(array.From(dev, counting(3))), 3)
+		return weak.Make(dev)
+	}()
+	for tries := 0; dropped.Value() != nil; tries++ {
+		if runtime.GC(); tries == 100 {
+			t.Fatal("a device that was never closed keeps its memory")
+		}
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func TestScopes(t *testing.T) {

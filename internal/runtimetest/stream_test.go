@@ -161,6 +161,17 @@ func TestPanicsStayWithTheirStream(t *testing.T) {
 	})
 }
 
+func TestAnotherGoroutinesSyncMendsNothing(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		out, heard := array.Zeros[int32](dev, 2), make(chan error)
+		ok(t, gander.Launch(dev, gander.Range(2), divide, out, out))
+		go func() { heard <- dev.Sync() }()
+		fails(t, <-heard, byZero)
+		ok(t, gander.Launch(dev, gander.Range(1), fill, int32(1), out))
+		fails(t, out.Err(), byZero)
+	})
+}
+
 func say(t kernel.Thread, k int32, x []int32) { kernel.Printf(t, "%d %d\n", k, x[t.Index()]) }
 
 func TestLongRunsOfCheckedLaunches(t *testing.T) {
