@@ -15,31 +15,26 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/gander-gpu/gander/internal/registry"
 )
 
-// The cache on disk has a folder for each executable, and in it a file for each plan and each code: a
-// checksum and a gob. It is only ever a way to save time, so every failure to use it is ignored.
+// The cache on disk has a folder for each executable, and in it a gob for each plan and each code.
 
-// keptExecutables is how many of those folders are kept.
-const keptExecutables = 32
-
-// cacheDir is this executable's folder, or empty if there is to be none.
-var cacheDir = sync.OnceValue(func() string {
+// disk is this executable's store, or nil if there is to be none.
+var disk = sync.OnceValue(func() *store {
 	root := os.Getenv("GANDER_CACHE")
 	if root == "" {
 		base, err := os.UserCacheDir()
 		if err != nil {
-			return ""
+			return nil
 		}
 		root = filepath.Join(base, "gander")
 	}
 	path, _ := os.Executable()
 	file, err := os.Stat(path)
 	if root == "off" || dumps != nil || err != nil {
-		return ""
+		return nil
 	}
 	// The file's size and time stand for the compiler inside it. The rest guards against builds that fix the time.
 	build, _ := debug.ReadBuildInfo()
@@ -54,10 +49,8 @@ var cacheDir = sync.OnceValue(func() string {
 			hash.Write(text)
 		}
 	}
-	return filepath.Join(root, folderPrefix+hex.EncodeToString(hash.Sum(nil)[:16]))
+	return &store{root, folderPrefix + hex.EncodeToString(hash.Sum(nil)[:16]), cacheSize / blockSize}
 })
-
-const folderPrefix = "kernels-"
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
@@ -70,7 +63,7 @@ func cacheKey(r Request) string {
 	if r.Target != nil {
 		name = r.Target.Name()
 	}
-	if name == "" || cacheDir() == "" {
+	if name == "" || disk() == nil {
 		return ""
 	}
 	// Addresses change from run to run; the distances between them do not.
@@ -90,49 +83,17 @@ func variantKey(key string, facts []bool) string {
 	return digest(fmt.Sprint(key, facts))
 }
 
-func checksum(key string, payload []byte) []byte {
-	sum := sha256.Sum256(append([]byte(key), payload...))
-	return sum[:]
-}
-
 func restore[T any](key string, value *T) bool {
 	if key == "" {
 		return false
 	}
-	data, err := os.ReadFile(filepath.Join(cacheDir(), key))
-	if err != nil || len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], checksum(key, data[sha256.Size:])) {
-		return false
-	}
-	return gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(value) == nil
+	payload, ok := disk().get(key)
+	return ok && gob.NewDecoder(bytes.NewReader(payload)).Decode(value) == nil
 }
 
-// save needs no lock and no rename: a file that two processes write at once, or that is cut short,
-// fails its checksum.
 func save[T any](key string, value T) {
 	var payload bytes.Buffer
-	if key != "" && makeCacheDir() == nil && gob.NewEncoder(&payload).Encode(value) == nil {
-		_ = os.WriteFile(filepath.Join(cacheDir(), key), append(checksum(key, payload.Bytes()), payload.Bytes()...), 0o600)
+	if key != "" && gob.NewEncoder(&payload).Encode(value) == nil {
+		disk().put(key, payload.Bytes())
 	}
 }
-
-// makeCacheDir also removes the folders that were written to longest ago.
-var makeCacheDir = sync.OnceValue(func() error {
-	if err := os.MkdirAll(cacheDir(), 0o700); err != nil {
-		return err
-	}
-	root := os.DirFS(filepath.Dir(cacheDir()))
-	written := map[string]time.Time{}
-	names, _ := fs.Glob(root, folderPrefix+"????????????????????????????????")
-	for _, name := range names {
-		if info, err := fs.Stat(root, name); err == nil && name != filepath.Base(cacheDir()) {
-			written[name] = info.ModTime()
-		}
-	}
-	names = slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
-	go func() { // it may take seconds, and what is left undone waits for the next program
-		for _, name := range names[min(len(names), keptExecutables-1):] {
-			_ = os.RemoveAll(filepath.Join(filepath.Dir(cacheDir()), name))
-		}
-	}()
-	return nil
-})

@@ -44,7 +44,7 @@ type Program struct {
 	find     func(*source.Program) (kernel source.Ref, funcs []source.Ref, err error)
 	dump     *dump.Kernel
 	key      string        // in the cache on disk, or empty
-	analysis *opt.Analysis // nil while the cache has served all
+	analysis *opt.Analysis // nil while the cache has served all, and after the compiler has started afresh
 	stages   []Stage       // so far, if the target is a StageEmitter
 }
 
@@ -69,10 +69,26 @@ type compiler struct {
 	prog    *source.Program
 	lowerer *lower.Lowerer
 	inliner *opt.Inliner
+
+	// Each new expression leaves functions and types in that state. So once it has taken in more than budget
+	// instructions, unless that is 0, the compiler starts afresh.
+	budget, taken int
+	analyzed      []*Program // their analyses refer to the state
+}
+
+// stateBudget is some tens of megabytes, and a kernel takes kernelCost of it besides its instructions.
+const stateBudget, kernelCost = 250_000, 100
+
+// discard drops the shared state. A program that needs another variant is then analysed again.
+func (c *compiler) discard() {
+	for _, p := range c.analyzed {
+		p.analysis, p.stages = nil, nil
+	}
+	c.prog, c.lowerer, c.inliner, c.analyzed, c.taken = nil, nil, nil, nil, 0
 }
 
 // running compiles the functions of this binary.
-var running = &compiler{dumps: dumps, open: func() (*source.Program, *lower.Lowerer) {
+var running = &compiler{dumps: dumps, budget: stateBudget, open: func() (*source.Program, *lower.Lowerer) {
 	prog := source.New(registry.All)
 	return prog, lower.New(prog)
 }}
@@ -105,10 +121,13 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 	}
 	var kernel *opt.Kernel
 	var stages []Stage
+	var analysis *opt.Analysis
+	var dump *dump.Kernel
 	err := p.run(func() (err error) {
 		if again := p.analysis; !slices.Equal(again.Program, p.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
 			return errors.New("its plan differs from the one in the cache")
 		}
+		analysis, dump = p.analysis, p.dump
 		shared := slices.Clip(p.stages)
 		if kernel, err = p.analysis.Specialize(facts); err == nil {
 			err = ir.Verify(kernel.Func)
@@ -120,7 +139,7 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 		err = p.guarded(func() (err error) {
 			code.Facilities = kernel.Facilities
 			if code.Bytes, err = p.emit(kernel, stages); err == nil {
-				p.dump.Finish(p.analysis, facts, kernel, p.request.Target, code.Bytes)
+				dump.Finish(analysis, facts, kernel, p.request.Target, code.Bytes)
 			}
 			return err
 		})
@@ -149,6 +168,9 @@ func (p *Program) exclusively(step func() error) error {
 	compiler := p.compiler
 	compiler.Lock()
 	defer compiler.Unlock()
+	if compiler.budget > 0 && compiler.taken > compiler.budget && p.analysis == nil {
+		compiler.discard()
+	}
 	if compiler.prog == nil {
 		compiler.prog, compiler.lowerer = compiler.open()
 		compiler.inliner = &opt.Inliner{Intrinsic: compiler.lowerer.Intrinsic}
@@ -169,6 +191,9 @@ func (p *Program) exclusively(step func() error) error {
 func (p *Program) observe(pass string, f *ir.Func) {
 	p.dump.Stage(pass, f)
 	p.keep(pass, f)
+	if pass == "lower" {
+		p.compiler.taken += f.Values
+	}
 	if VerifyEachPass {
 		if err := ir.Verify(f); err != nil {
 			panic(fmt.Errorf("after pass %s: %w", pass, err))
@@ -199,6 +224,7 @@ func (r Request) find(prog *source.Program) (kernel source.Ref, funcs []source.R
 
 func (p *Program) analyze() error {
 	r, compiler := p.request, p.compiler
+	compiler.taken += kernelCost
 	kernel, funcs, err := p.find(compiler.prog)
 	if err != nil {
 		return err
@@ -215,6 +241,7 @@ func (p *Program) analyze() error {
 	if r.Target != nil {
 		abilities = r.Target.Abilities()
 	}
+	compiler.analyzed, compiler.taken = append(compiler.analyzed, p), compiler.taken+f.Values
 	p.analysis, err = compiler.inliner.Analyze(f, r.ArgSize, abilities)
 	return err
 }
