@@ -3,6 +3,7 @@ package images_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"image"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
@@ -174,6 +176,8 @@ func TestBadArguments(t *testing.T) {
 		_, err := images.Load[uint8](dev, File(t, data), images.RGB)
 		Fails(t, err, want)
 	}
+	_, err = images.Decode[uint8](dev, iotest.ErrReader(errors.New("unplugged")), images.RGB)
+	Fails(t, err, "unplugged")
 }
 
 func TestLoadTurnsAsPillowDoes(t *testing.T) {

@@ -45,8 +45,13 @@ func Decode[T Sample](dev *gander.Device, r io.Reader, channels Channels) (*arra
 }
 
 func decode[T Sample](dev *gander.Device, r io.Reader, channels Channels) (*array.Array[T], error) {
+	// DecodeConfig would report a failure of the first read as an unknown format.
 	var file bytes.Buffer
-	config, _, err := image.DecodeConfig(io.TeeReader(r, &file))
+	if _, err := file.ReadFrom(io.LimitReader(r, 512)); err != nil {
+		return nil, err
+	}
+	head := bytes.NewReader(bytes.Clone(file.Bytes()))
+	config, _, err := image.DecodeConfig(io.MultiReader(head, io.TeeReader(r, &file)))
 	switch {
 	case errors.Is(err, image.ErrFormat):
 		return nil, fmt.Errorf("%w: convert the file to JPEG, PNG or GIF, or import a decoder for it", err)

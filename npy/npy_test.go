@@ -185,6 +185,17 @@ func TestStreamsHoldOneArrayAfterAnother(t *testing.T) {
 	}
 }
 
+// A read that waits for its data must not hold up the device, which may be what produces them.
+func TestPipeBetweenGoroutinesOnOneDevice(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		r, w := io.Pipe()
+		x := array.Arange[int32](dev, 0, 4, 1).Reshape(2, 2)
+		go func() { w.CloseWithError(npy.Write(w, x.Transpose())) }()
+		Holds(t, Must(npy.Read[int32](dev, r))(t), []int32{0, 2, 1, 3}, 2, 2)
+		Must(io.ReadAll(r))(t)
+	})
+}
+
 func TestLargeArraysHaveNoSecondCopy(t *testing.T) {
 	const rows, columns, size = 3, 1_000_003, 8 * 3 * 1_000_003 // a row is longer than a piece, and a column shorter
 	want := make([]int64, rows*columns)

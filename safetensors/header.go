@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -160,24 +161,23 @@ func parseTensor(d *json.Decoder) (t tensor, err error) {
 	return t, err
 }
 
-// parseSizes reads a list of natural numbers.
+// parseSizes reads a list of natural numbers. Decoding into a slice would take null for 0, and any length.
 func parseSizes(d *json.Decoder) ([]int, error) {
-	open, err := d.Token()
-	if err != nil || open != json.Delim('[') {
+	var raw json.RawMessage
+	if err := d.Decode(&raw); err != nil || raw[0] != '[' {
 		return nil, cmp.Or(err, errors.New("expected a list"))
 	}
 	sizes := []int{}
-	for d.More() {
-		n := -1 // which null leaves
-		if err := d.Decode(&n); err != nil || n < 0 {
-			return nil, errors.New("expected an integer from 0 to 2^63-1")
+	for item := range bytes.FieldsFuncSeq(raw[1:len(raw)-1], func(r rune) bool { return r == ',' || r <= ' ' }) {
+		n, err := strconv.Atoi(string(item))
+		if err != nil || n < 0 {
+			return nil, fmt.Errorf("expected an integer from 0 to 2^63-1, and found %.40s", item)
 		}
 		if sizes = append(sizes, n); len(sizes) > datafile.MaxRank {
 			return nil, fmt.Errorf("the list has more than %d items", datafile.MaxRank)
 		}
 	}
-	_, err = d.Token()
-	return sizes, err
+	return sizes, nil
 }
 
 // checkOffsets fails unless each byte of the data belongs to just one tensor, as the format demands.

@@ -41,7 +41,7 @@ func Round(v float32) E3M4 {
 	switch magnitude := math.Float32frombits(size); {
 	case magnitude < 0.25: // subnormals are the multiples of 1/64
 		return E3M4{s | uint8(math.RoundToEven(float64(magnitude*64)))}
-	case magnitude != magnitude:
+	case math.IsNaN(float64(magnitude)):
 		return E3M4{infinity | 8}
 	}
 	const dropped = 23 - 4 // bits of float32's fraction

@@ -10,6 +10,7 @@ import (
 func Beside(b *testing.B, name string, bytes int, path string, op func(*testing.B), setup, statement string) {
 	b.Run(name+"/gander", func(b *testing.B) {
 		b.SetBytes(int64(bytes))
+		op(b) // as Python does, so that both have touched their memory before
 		for b.Loop() {
 			op(b)
 		}

@@ -69,11 +69,11 @@ func (c Chart) Save(path string) error {
 func axis(values []float64, from, to float64) (ticks []float64, place func(float64) float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, v := range values {
-		if v-v == 0 {
+		if !math.IsNaN(v) && !math.IsInf(v, 0) {
 			low, high = min(low, v), max(high, v)
 		}
 	}
-	if low >= high {
+	if high-low <= 1e-9*math.Abs(high) { // none, or all alike
 		low, high = min(low, 0), max(high, 1)
 	}
 	step := math.Pow(10, math.Floor(math.Log10(high-low))-1)
