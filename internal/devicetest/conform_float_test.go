@@ -17,6 +17,7 @@ func TestConformFloats(t *testing.T) {
 func conformFloat[T float](t *testing.T) {
 	t.Run(nameOf[T](), func(t *testing.T) {
 		agree(t, "operators", floatPairs[T](), floatOperators[T])
+		agree(t, "choices", floatPairs[T](), floatChoices[T])
 		agree(t, "one constant", manyFloats[T](1, 200), floatWithConstants[T])
 		agree(t, "all constant", []T{0}, foldFloats[T])
 		t.Run("as on amd64", func(t *testing.T) {
@@ -26,6 +27,22 @@ func conformFloat[T float](t *testing.T) {
 			agree(t, "products are not fused", floatPairs[T](), sumsOfProducts[T])
 		})
 	})
+}
+
+// floatChoices has the forms that some targets have one instruction for. They differ from min and max at
+// NaN and at zeros.
+func floatChoices[T float](p pair[T, T]) [5]T {
+	ifLess := func(a, b, yes, no T) T {
+		if a < b {
+			return yes
+		}
+		return no
+	}
+	saturate := func(x T) T {
+		raised := ifLess(0, x, x, 0)
+		return ifLess(raised, 1, raised, 1)
+	}
+	return [...]T{ifLess(p.a, p.b, p.a, p.b), ifLess(p.a, p.b, p.b, p.a), saturate(p.a), saturate(p.a + p.b), saturate(p.a * p.b)}
 }
 
 // moderate returns random floats of either sign, with magnitudes spread from 2^-octaves to 2^octaves.

@@ -56,6 +56,7 @@ const (
 	unsigned    // a division's operands are not negative
 	byArgument  // its divisor is the same in the whole launch, too
 	multipleOf4 // of an argument
+	multipleOf8
 	multipleOf16
 	unaliased
 	aligned     // of an array

@@ -164,6 +164,7 @@ func (p *prover) launchClaims() {
 	}
 	for _, arg := range p.offsetArguments(coarsens) {
 		p.claim(multipleOf4, arg, p.divides(4, p.of(arg)))
+		p.claim(multipleOf8, arg, p.divides(8, p.of(arg)))
 		p.claim(multipleOf16, arg, p.divides(16, p.of(arg)))
 	}
 }

@@ -171,9 +171,12 @@ func (s *variant) argument(r *ir.Rewriter, v *ir.Value) *ir.Value {
 	} else if t == v.Type {
 		x.Zero |= v.Zero
 	}
-	if s.holds(multipleOf16, v) {
+	switch {
+	case s.holds(multipleOf16, v):
 		x.Zero |= 15
-	} else if s.holds(multipleOf4, v) {
+	case s.holds(multipleOf8, v):
+		x.Zero |= 7
+	case s.holds(multipleOf4, v):
 		x.Zero |= 3
 	}
 	return r.Resize(v.Type, x)

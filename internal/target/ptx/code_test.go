@@ -83,6 +83,34 @@ func curve(t kernel.Thread, x, y []uint8) {
 	y[t.Index()] = uint8(255 * num.Pow(float32(x[t.Index()])/255, 0.45))
 }
 
+func halves(t kernel.Thread, n int, x, y []num.BFloat16) {
+	row, column := t.Index2()
+	y[row*n+column] = x[row*n+column].Sqrt()
+}
+
+func clamp(t kernel.Thread, _ int, x, y []float32) {
+	v := float32(0)
+	if sum := x[t.Index()] + 1; sum > 0 {
+		v = sum
+	}
+	clamped := float32(1)
+	if v < 1 {
+		clamped = v
+	}
+	y[t.Index()] = clamped
+}
+
+// holding keeps so many values across a barrier.
+func holding[A [8]float32 | [64]float32](t kernel.Thread, held A, x, y []float32) {
+	for k := range len(held) {
+		held[k] = x[k*t.Size()+t.Index()]
+	}
+	t.Barrier()
+	for k := range len(held) {
+		y[k*t.Size()+t.Index()] = held[k]
+	}
+}
+
 //gander:fastmath
 func fast(t kernel.Thread, _ int, x, y []float32) { y[t.Index()] += x[t.Index()] * x[0] }
 
@@ -95,6 +123,7 @@ func TestCodeIsLean(t *testing.T) {
 	const n = 1024
 	const checks, wide, memory = `atom\.`, `(mul\.lo|setp\.\w+)\.[su]64`, `\.local`
 	x, y, bytes := array.Zeros[float32](dev, n*n), array.Zeros[float32](dev, n*n), array.Zeros[uint8](dev, n*n)
+	narrow := array.Zeros[num.BFloat16](dev, n*n)
 	for _, c := range []struct {
 		name       string
 		grid       gander.Grid
@@ -110,6 +139,10 @@ func TestCodeIsLean(t *testing.T) {
 		{"division by an argument", gander.Range(n * n), transpose, []any{n, x, y}, `mul\.hi\.u32`, `div\.|rem\.`},
 		{"rows", gander.Range(n), rowSums, []any{n, x, y}, `(ld\.global\.nc(?s:.*)){3}`, checks + "|" + wide},
 		{"a curve on bytes", gander.Range(n * n), curve, []any{bytes, bytes}, `ld\.global\.nc\.u8`, `\.f32|\.f64`},
+		{"pairs of halves", gander.Range(1000, 1000), halves, []any{1000, narrow, narrow}, `ld\.global\.v4(?s:.*)-65536(?s:.*)cvt\.rn\.bf16x2`, checks},
+		{"saturation", gander.Range(n), clamp, []any{n, x, y}, `cvt\.sat`, checks},
+		{"room for two groups", gander.Range(n).Group(512), holding[[8]float32], []any{[8]float32{}, x, y}, `minnctapersm 2`, memory},
+		{"room for one", gander.Range(n).Group(512), holding[[64]float32], []any{[64]float32{}, x, y}, `reqntid 512`, `minnctapersm`},
 		{"fast math", gander.Range(n), fast, []any{n, x, y}, `fma\.rn\.f32`, `mul\.rn`},
 	} {
 		if err := gander.Launch(dev, c.grid, c.kernel, c.args...); err != nil {

@@ -144,7 +144,9 @@ func (p *printer) region(body ir.Region, next *ir.Value) {
 		case ir.Exit, ir.Unreachable:
 			p.emit("exit")
 		default:
-			p.instruction(v)
+			if !p.idiom(v) {
+				p.instruction(v)
+			}
 		}
 		if v.Op.IsConstruct() && !v.IsGuard() {
 			p.place(label("END", v))

@@ -75,7 +75,11 @@ func (t Target) Emit(kernel *ir.Func) ([]byte, error) {
 	if kernel.Uses(ir.SharedBase) {
 		out.WriteString(".extern .shared .align 16 .b8 group_memory[];\n\n")
 	}
-	fmt.Fprintf(&out, "%s%s(.param .align 8 .b8 args[%d])\n.reqntid %d\n{\n", entry, identifier(kernel.Name), kernel.ArgSize, kernel.GroupSize())
+	fmt.Fprintf(&out, "%s%s(.param .align 8 .b8 args[%d])\n.reqntid %d\n", entry, identifier(kernel.Name), kernel.ArgSize, kernel.GroupSize())
+	if sharesMultiprocessor(kernel) {
+		out.WriteString(".minnctapersm 2\n")
+	}
+	out.WriteString("{\n")
 	for class, count := range p.registers {
 		fmt.Fprintf(&out, "\t.reg .%s %s<%d>;\n", classes[class].typ, classes[class].prefix, count+1)
 	}

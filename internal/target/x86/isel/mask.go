@@ -164,6 +164,15 @@ func (g *gen) choose(cond, yes, no *value) *value {
 		return g.do(ir.Or, g.do(ir.And, cond, yes), g.do(ir.And, g.do(ir.Not, cond), no))
 	}
 	size := yes.size()
+	// Like these choices, the instructions give their second operand unless the first beats it.
+	if cond.is(ir.FLt) {
+		switch lesser, greater := g.value(cond.def.Args[0]), g.value(cond.def.Args[1]); {
+		case yes == lesser && no == greater:
+			return g.apply(asm.VMIN.Of(size), 0, yes, no)
+		case yes == greater && no == lesser:
+			return g.apply(asm.VMAX.Of(size), 0, yes, no)
+		}
+	}
 	return g.vector(yes.typ, zip(func(mask, yes, no asm.Reg) asm.Reg {
 		return g.blend(size, mask, yes, no)
 	}, g.masks(cond, size), g.parts(yes), g.parts(no)))
