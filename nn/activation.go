@@ -2,8 +2,10 @@ package nn
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/elementary"
 	"github.com/gander-gpu/gander/num"
 )
 
@@ -129,7 +131,12 @@ func (silu[F]) gradient(x, dy F) F {
 
 type gelu[F num.Float] struct{}
 
-func normalBelow[F num.Float](x F) F { return F(0.5 * num.Erfc(F(x*(-1/math.Sqrt2)))) }
+func normalBelow[F num.Float](x F) F {
+	if unsafe.Sizeof(x) == 4 {
+		return F(elementary.NormalBelow32(float32(x)))
+	}
+	return F(0.5 * num.Erfc(F(x*(-1/math.Sqrt2))))
+}
 
 func (gelu[F]) value(x F) F { return F(max(x, -far) * normalBelow(x)) }
 

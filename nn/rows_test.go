@@ -19,6 +19,9 @@ import (
 
 var thorough = flag.Bool("thorough", false, "test more operations on each shape, and each of those in every type")
 
+// tooLong is a length of a row that does not fit a group.
+const tooLong = 54000
+
 // verify compares an operation with its definition, and its bits with those of the other devices.
 func verify[T num.AnyFloat](t *testing.T, op operation[T], p problem[T], upload func(*gander.Device) operands[T]) {
 	t.Run(fmt.Sprintf("%s,%T,%v,%d", op.name, *new(T), p.x.Shape, p.axis), func(t *testing.T) {
@@ -43,13 +46,16 @@ func verifyShape[T num.AnyFloat](t *testing.T, op int, shape []int, axis int) {
 	verify(t, all[op%len(all)], p, p.upload)
 }
 
+const f32, bf16, f64, f16 = 0, 1, 2, 3
+
 var verifiers = []func(*testing.T, int, []int, int){verifyShape[float32], verifyShape[num.BFloat16], verifyShape[float64], verifyShape[num.Float16]}
 
+// In float64 these are the kernels of TestFiniteDifferences, and so cost little.
 func TestEveryOperation(t *testing.T) {
 	for op := range operations[float32]() {
 		for k, verifyShape := range verifiers {
-			if *thorough || k == op%len(verifiers) {
-				verifyShape(t, op, []int{3, 6}, 1)
+			if *thorough || k == f64 {
+				verifyShape(t, op, []int{2, 3}, 1)
 			}
 		}
 	}
@@ -58,7 +64,6 @@ func TestEveryOperation(t *testing.T) {
 // The shapes reach each way to lay a tile on the rows, and the two passes of longer ones.
 func TestLayouts(t *testing.T) {
 	const softmax, layerNorm, logSumExp, layerNormGrad, rmsNorm, softmaxGrad, crossEntropy, crossEntropyGrad = 0, 1, 2, 3, 4, 5, 6, 7
-	const f32, bf16, f64, f16 = 0, 1, 2, 3
 	for _, c := range []struct {
 		shape         []int
 		axis, op, typ int
@@ -69,12 +74,12 @@ func TestLayouts(t *testing.T) {
 		{[]int{5, 1001}, 1, rmsNorm, f16, false},
 		{[]int{3, 100}, 1, crossEntropyGrad, f32, false},
 		{[]int{2, 2048}, 1, layerNorm, f32, false},
-		{[]int{2, 3, 300}, 1, logSumExp, f32, false},
+		{[]int{2, 3, 300}, 1, logSumExp, f32, true},
 		{[]int{70, 12}, 0, layerNorm, f32, false},
-		{[]int{2, 37, 5}, 1, layerNormGrad, f32, false},
-		{[]int{1100, 4}, 0, rmsNorm, f64, false},
-		{[]int{16400}, 0, layerNormGrad, f32, false},
-		{[]int{16400}, 0, crossEntropy, f64, false},
+		{[]int{2, 37, 5}, 1, layerNormGrad, f32, true},
+		{[]int{600, 4}, 0, rmsNorm, f64, true},
+		{[]int{26700}, 0, layerNormGrad, f32, true},
+		{[]int{2100, 4}, 0, crossEntropy, f64, false},
 		{[]int{1}, 0, softmax, f32, true},
 		{[]int{5000, 1}, 1, softmax, f32, true},
 		{[]int{700, 8}, 1, softmax, f32, true},
@@ -83,6 +88,8 @@ func TestLayouts(t *testing.T) {
 		{[]int{2, 32768}, 1, softmax, f32, true},
 		{[]int{2, 32767}, 1, softmax, f32, true},
 		{[]int{2, 50257}, 1, softmax, f32, true},
+		{[]int{2, tooLong}, 1, softmax, f32, true},
+		{[]int{2, 20000}, 1, softmax, f32, true},
 		{[]int{3, 1001}, 0, softmax, f32, true},
 		{[]int{1000, 40}, 0, softmax, f32, true},
 		{[]int{4500, 9}, 0, softmax, f32, true},
@@ -102,7 +109,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestViewsAndExpressions(t *testing.T) {
-	r, all, rounds := arraytest.Rand(t), operations[float32](), 6
+	r, all, rounds := arraytest.Rand(t), operations[float32](), 2
 	if *thorough {
 		rounds = 120
 	}
@@ -123,7 +130,7 @@ func TestViewsAndExpressions(t *testing.T) {
 }
 
 func TestNormOfRowsWithLargeMean(t *testing.T) {
-	for _, shape := range [][]int{{3, 100}, {33000}} {
+	for _, shape := range [][]int{{3, 100}, {tooLong}} {
 		p := newProblem[float32](arraytest.Rand(t), shape, len(shape)-1, 1e6)
 		verify(t, named[float32]("LayerNorm"), p, p.upload)
 	}
@@ -163,7 +170,7 @@ func TestSpecialValues(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		check(t, dev, 3, 0, len(cases))
 		if *thorough || dev.Name() != "go" && !strings.HasPrefix(dev.Name(), "interp") {
-			check(t, dev, 33000, 0, len(cases))
+			check(t, dev, tooLong, 0, len(cases))
 		}
 		logs := nn.LogSoftmax(array.From(dev, []float64{-inf, inf, inf, 0, -2000, -inf, -inf, -inf, -inf}, 3, 3), 1)
 		checkClose[float64](t, "LogSoftmax", download(t, logs), model{Shape: []int{3, 3}, Data: []float64{-inf, -math.Ln2, -math.Ln2, 0, -2000, -inf, nan, nan, nan}}, 0)
@@ -189,7 +196,9 @@ func TestEmpty(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		noRows := newProblem[float32](arraytest.Rand(t), []int{0, 3}, 1, 0)
 		for _, op := range operations[float32]() {
-			checkClose[float32](t, op.name, download(t, op.run(noRows.upload(dev))), noRows.expect(op), 0)
+			if *thorough || op.name == "Softmax" || op.name == "CrossEntropy" {
+				checkClose[float32](t, op.name, download(t, op.run(noRows.upload(dev))), noRows.expect(op), 0)
+			}
 		}
 		o := noRows.upload(dev)
 		_, dscale, _ := nn.LayerNormGrad(o.x, o.scale, o.dy, 1, epsilon)

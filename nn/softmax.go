@@ -58,7 +58,7 @@ func below[F num.Float](x, top F) F {
 // weight gives e^(x-top) in units of [unit].
 func weight[F num.Float](x, top F) F {
 	if unsafe.Sizeof(x) == 4 {
-		return F(elementary.Decay32(float32(below(x, top))))
+		return F(elementary.Decay32(float32(x), float32(top)))
 	}
 	return num.Exp(below(x, top))
 }

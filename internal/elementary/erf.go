@@ -56,6 +56,20 @@ func Erfc32(x float32) float32 {
 	return y
 }
 
+// NormalBelow32 returns the normal distribution function of x. It is [Erfc32] without the corrections
+// of rounding errors, at half the cost: its error is below 6 + x² ulps.
+func NormalBelow32(x float32) float32 {
+	a := min(abs32(x), 14.5)
+	t := 1 / fma32(a, 0x1.6a09e6p-1, 1.5)
+	exponent := fma32(-0.5*a, a, fma32(1.5, t, erfcPoly32(t-erfcOrigin)))
+	const rootE = 0x1.a61298e1e069cp0 // the exponent is below 9/16 + 1/2
+	y := float32(float32(t*Decay32(exponent, 1.0625)) * (rootE * 0x1p-65))
+	if x > 0 {
+		return 1 - y
+	}
+	return y
+}
+
 // Erfc64 returns the complementary error function of x.
 func Erfc64(x float64) float64 {
 	y := erfcPositive64(abs64(x))

@@ -11,15 +11,28 @@ func Exp32(x float32) float32 {
 	return scale32(expReduced32(r), n)
 }
 
-// Decay32 returns 2^64·e^x for x ≤ 0. The factor keeps it from underflowing, which makes it cheaper than
-// [Exp32]. Below -104 it stays at a number that is lost when the factor is taken out.
-func Decay32(x float32) float32 {
-	x = fromBits32(min(bits32(x), bits32(-104)))
-	const shifter = shifter32 + 64
-	shifted := fma32(x, log2E, shifter)
-	k := shifted - shifter
-	r := fma32(k, -ln2Lo32, fma32(k, -ln2Hi32, x))
-	return fromBits32(bits32(expReduced32(r)) + bits32(shifted)<<23)
+// Decay32 returns 2^64·e^(x-top) for x ≤ top, where a difference that is NaN counts as 0 and one below -128
+// as -128. The factor keeps it from underflowing, and with the subtraction it costs two thirds of [Exp32].
+func Decay32(x, top float32) float32 {
+	const reach, shifter = 128, shifter32 + 64
+	const slope = float32(-reach * log2E)
+	const slopeRest = float32(-reach*log2E - float64(slope))
+	u := saturate32(fma32(x, -1.0/reach, top*(1.0/reach)))
+	shifted := fma32(u, slope, shifter)
+	r := fma32(u, slopeRest, fma32(u, slope, shifter-shifted))
+	return fromBits32(bits32(exp2Reduced32(r)) + bits32(shifted)<<23)
+}
+
+// saturate32 clamps x to [0, 1], and gives 0 for NaN.
+func saturate32(x float32) float32 {
+	raised := float32(0)
+	if 0 < x {
+		raised = x
+	}
+	if raised < 1 {
+		return raised
+	}
+	return 1
 }
 
 // Exp2_32 returns 2^x.

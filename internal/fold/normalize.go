@@ -16,7 +16,7 @@ import (
 // some sums of terms about that centre. It computes in F, and its type is an empty struct.
 type Normalizer[F num.Float] interface {
 	Needs() Needs
-	// Terms gives an element's part in the sums.
+	// Terms gives an element's part in the sums. Of X and the centre, only their difference matters.
 	Terms(e Element[F], centre F) Sums[F]
 	// Rebase turns the sums of n elements about one centre into those about another.
 	Rebase(sums Sums[F], n, from, to F) Sums[F]
@@ -97,7 +97,11 @@ func Normalize[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, job
 	defer small.Close()
 	if err = cmp.Or(large.Err(), small.Err()); err == nil {
 		constants := Constants[F]{1 / F(job.X.Shape[job.Axis]), F(job.Epsilon)}
-		if l, fits := chooseLayout(large, job, rule.Needs(), sizeOf[T](), sizeOf[F]()); fits {
+		f := footprint{memory: sizeOf[T](), registers: sizeOf[F]()}
+		if rule.Needs().Gradient {
+			f.registers *= 2
+		}
+		if l, fits := chooseLayout(large, job, rule.Needs(), f); fits {
 			err = normalizeOnChip[T, F, N](large, small, l, job, constants)
 		} else {
 			err = normalizeTwice[T, F, N](out, job, constants)
@@ -197,9 +201,9 @@ type part[F num.Float, N Normalizer[F]] struct {
 
 func partOf[F num.Float, N Normalizer[F]](e Element[F]) (p part[F, N]) {
 	if p.rule.Needs().Centre != Zero {
-		p.Centre = e.X
+		p.Centre, e.X = e.X, 0
 	}
-	p.n, p.Sums = 1, p.rule.Terms(e, p.Centre)
+	p.n, p.Sums = 1, p.rule.Terms(e, 0)
 	return p
 }
 

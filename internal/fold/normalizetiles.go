@@ -24,11 +24,22 @@ func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Threa
 	}
 	load := func(read func(plane, row, column int) T, cells []T) []T {
 		values := registers[T](h.span * h.each())
-		for i := range h.span * h.each() {
-			if plane, row, column := h.locate(i); st.sweeps > 0 {
-				values[i] = cells[st.cell(plane, row)]
-			} else {
-				values[i] = read(plane, row, column)
+		for v := range h.span {
+			if h.has(guarded) && !h.exists(v) {
+				continue
+			}
+			for k := range h.rounds {
+				if h.has(guarded) && !h.hasRound(k) {
+					continue
+				}
+				for j := range h.run {
+					i := v*h.each() + k*h.run + j
+					if plane, row, column := h.locate(i); st.sweeps > 0 {
+						values[i] = cells[st.cell(plane, row)]
+					} else {
+						values[i] = read(plane, row, column)
+					}
+				}
 			}
 		}
 		return values
@@ -38,7 +49,13 @@ func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Threa
 	if needs.Gradient {
 		gs = load(g, gCells)
 	}
-	element := func(i int) Element[F] { return elementOf[T, F](xs[i], gs[i], a(h.locate(i)), b(h.locate(i))) }
+	element := func(i int) Element[F] {
+		var small [2]T
+		if !h.has(guarded) || h.exists(i/h.each()) && h.hasRound(i/h.run%h.rounds) {
+			small = [2]T{a(h.locate(i)), b(h.locate(i))}
+		}
+		return elementOf[T, F](xs[i], gs[i], small[0], small[1])
+	}
 
 	summaries := summarize(&h, rule, constants, element)
 
@@ -105,16 +122,19 @@ func (h *holder) hasRound(k int) bool {
 	return k < h.rounds-1 || h.has(wholeRounds) || (k*h.lanes+h.lane)*h.run < h.of.rows
 }
 
-// locate finds element i. Past an edge it gives the edge again, so that loads need no branch.
+// locate finds element i. Past an edge, unless that is guarded, it gives the edge again, so that loads need no branch.
 //
 //gander:unchecked
 func (h *holder) locate(i int) (plane, row, column int) {
 	v, k := i/h.each(), i/h.run%h.rounds
 	run := k*h.lanes + h.lane
+	if plane, column = h.at(v); h.has(guarded) {
+		return plane, run*h.run + i%h.run, column
+	}
 	if k == h.rounds-1 && !h.has(wholeRounds) {
 		run = min(run, h.of.rows/h.run-1)
 	}
-	switch plane, column = h.at(v); {
+	switch {
 	case h.has(oneColumn):
 		column = 0
 	case h.spread == adjacent:
@@ -190,8 +210,9 @@ func totalColumns[F num.Float](h *holder, n int, op func(a, b F) F, nothing F, t
 	}
 	h.t.Barrier()
 	readers := min(h.peers(), max(h.stretches()/4, 1))
+	share := h.stretches() / readers
 	for m := range h.span * n {
-		totals[m] = pairwise(h.stretches()/readers, op, func(k int) (F, bool) { return *cell(m, k*readers+h.peer%readers), true })
+		totals[m] = pairwise(share, op, func(k int) (F, bool) { return *cell(m, h.peer%readers*share+k), true })
 	}
 	exchange(readers)
 	return totals

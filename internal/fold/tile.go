@@ -45,6 +45,7 @@ const (
 	exclusive                      // a scan leaves each element out of its own total
 	wholeRounds                    // the lanes' runs are exactly a column
 	oneColumn                      // a plane has no more
+	guarded                        // an item skips its loads past an edge, which keeps the others evenly spaced
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
@@ -202,7 +203,7 @@ func (it *item) hasRow(row, j int) bool {
 	return row+j < it.of.rows
 }
 
-// registers gives room for n values, where n is a constant of at most 64. Only a small array stays out
+// registers gives room for n values, where n is a constant of at most 128. Only a small array stays out
 // of memory, so large values must not get the room that small ones need.
 func registers[A any](n int) []A {
 	switch {
@@ -218,7 +219,10 @@ func registers[A any](n int) []A {
 	case n <= 32:
 		var room [32]A
 		return room[:]
+	case n <= 64:
+		var room [64]A
+		return room[:]
 	}
-	var room [64]A
+	var room [128]A
 	return room[:]
 }
