@@ -119,9 +119,9 @@ func (d *dumper) dump(l launches.Launch) error {
 	}
 	p, err := k.Compile(d.target.Target)
 	if err == nil && d.general {
-		_, err = p.Code(make([]bool, len(p.Facts)))
+		err = p.Dump(make([]bool, len(p.Facts)))
 	} else if err == nil {
-		_, err = p.Code(k.OrdinaryFacts(p))
+		err = p.Dump(k.OrdinaryFacts(p))
 	}
 	d.done[k.ID()] = err
 	return err

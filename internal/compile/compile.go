@@ -119,27 +119,12 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 	if restore(key, code) {
 		return code, nil
 	}
-	var kernel *opt.Kernel
-	var stages []Stage
-	var analysis *opt.Analysis
-	var dump *dump.Kernel
-	err := p.run(func() (err error) {
-		if again := p.analysis; !slices.Equal(again.Program, p.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
-			return errors.New("its plan differs from the one in the cache")
-		}
-		analysis, dump = p.analysis, p.dump
-		shared := slices.Clip(p.stages)
-		if kernel, err = p.analysis.Specialize(facts); err == nil {
-			err = ir.Verify(kernel.Func)
-		}
-		stages, p.stages = p.stages, shared
-		return err
-	})
+	v, err := p.specialize(facts)
 	if err == nil {
 		err = p.guarded(func() (err error) {
-			code.Facilities = kernel.Facilities
-			if code.Bytes, err = p.emit(kernel, stages); err == nil {
-				dump.Finish(analysis, facts, kernel, p.request.Target, code.Bytes)
+			code.Facilities = v.kernel.Facilities
+			if code.Bytes, err = p.emit(v.kernel, v.stages); err == nil {
+				v.dump.Finish(v.analysis, facts, v.kernel, p.request.Target, code.Bytes)
 			}
 			return err
 		})
@@ -149,6 +134,30 @@ func (p *Program) Code(facts []bool) (*Code, error) {
 	}
 	save(key, code)
 	return code, nil
+}
+
+// variant is a kernel for one outcome of its facts, with what the program may drop once the compiler is unlocked.
+type variant struct {
+	kernel   *opt.Kernel
+	stages   []Stage
+	analysis *opt.Analysis
+	dump     *dump.Kernel
+}
+
+func (p *Program) specialize(facts []bool) (v variant, err error) {
+	err = p.run(func() (err error) {
+		if again := p.analysis; !slices.Equal(again.Program, p.Program) || !slices.Equal(again.Facts, p.Facts) || !slices.Equal(again.Derived, p.Derived) {
+			return errors.New("its plan differs from the one in the cache")
+		}
+		v.analysis, v.dump = p.analysis, p.dump
+		shared := slices.Clip(p.stages)
+		if v.kernel, err = p.analysis.Specialize(facts); err == nil {
+			err = ir.Verify(v.kernel.Func)
+		}
+		v.stages, p.stages = p.stages, shared
+		return err
+	})
+	return v, err
 }
 
 // run runs a step that needs the shared state and the kernel's analysis.
@@ -232,7 +241,9 @@ func (p *Program) analyze() error {
 	if p.Name == "" {
 		p.Name = lower.RefName(kernel)
 	}
-	p.dump = compiler.dumps.Kernel(p.Name)
+	if compiler.dumps != nil {
+		p.dump = compiler.dumps.Kernel(p.Name, title(kernel, funcs))
+	}
 	f, err := compiler.inliner.Flatten(compiler.lowerer.Kernel(kernel, funcs, r.Group, r.Composites...), r.Rank)
 	if err != nil {
 		return err

@@ -87,3 +87,16 @@ func (s *Session) inspect(f func(*source.Program) error) error {
 
 // Flat is a kernel of a Session once its calls are inlined, before any fact of a launch is used.
 func (p *Program) Flat() *ir.Func { return p.analysis.Func() }
+
+// Dump is [Program.Code] for the session's dumps alone. It needs no more of a vendor's software than the
+// target's listing does.
+func (p *Program) Dump(facts []bool) error {
+	v, err := p.specialize(facts)
+	if err != nil {
+		return err
+	}
+	return p.guarded(func() error {
+		v.dump.Finish(v.analysis, facts, v.kernel, p.request.Target, nil)
+		return nil
+	})
+}

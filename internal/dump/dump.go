@@ -73,19 +73,16 @@ func fileName(name string) string {
 
 // Kernel writes the files of one kernel. A nil Kernel writes nothing.
 type Kernel struct {
-	folder   *Folder
-	name     string
-	stem     string // of the files of the current variant
-	stages   int    // written under that stem
-	variants int
+	folder      *Folder
+	name, title string
+	stem        string // of the files of the current variant
+	stages      int    // written under that stem
+	variants    int
 }
 
-// Kernel begins a kernel. A nil Folder gives a nil Kernel.
-func (f *Folder) Kernel(name string) *Kernel {
-	if f == nil {
-		return nil
-	}
-	return &Kernel{folder: f, name: f.reserve(fileName(name))}
+// Kernel begins a kernel, which its report calls by title.
+func (f *Folder) Kernel(name, title string) *Kernel {
+	return &Kernel{folder: f, name: f.reserve(fileName(name)), title: title}
 }
 
 // Stage writes the result of a pass at once, so that it is there if the next pass fails.
@@ -131,7 +128,7 @@ func (k *Kernel) Finish(a *opt.Analysis, facts []bool, final *opt.Kernel, t targ
 		}
 	}
 	report := newReport(a, facts, final)
-	report.Stem, report.Target, report.Usage = k.stem, t.Name(), listing.Usage
+	report.stem, report.title, report.target, report.usage = k.stem, k.title, t.Name(), listing.Usage
 	for extension, content := range listing.Files {
 		k.folder.write(k.stem+extension, content)
 	}

@@ -14,9 +14,10 @@ import (
 
 // Report is what one variant of a kernel costs.
 type Report struct {
-	Stem           string // with which the names of its files begin
-	Target         string
-	Usage          string // see [target.Listing]
+	title          string
+	stem           string // with which the names of its files begin
+	target         string
+	usage          string // see [target.Listing]
 	kernel         *ir.Func
 	itemsPerThread int
 	shared         interval.Node
@@ -51,19 +52,19 @@ func checkOf(v *ir.Value) check {
 // Summary says what the code uses, in a few lines.
 func (r Report) Summary() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: kernel %s", r.Stem, r.kernel.Name)
-	if pos := r.kernel.Pos; pos != nil {
+	fmt.Fprintf(&text, "%s: kernel %s", r.stem, r.title)
+	if pos := r.kernel.Pos; pos != nil && !pos.Library {
 		fmt.Fprintf(&text, " at %s:%d", pos.File, pos.Line)
 	}
-	if r.Target != "" {
-		fmt.Fprintf(&text, ", for %s", r.Target)
+	if r.target != "" {
+		fmt.Fprintf(&text, ", for %s", r.target)
 	}
 	fmt.Fprintf(&text, ", in groups of %s", groupShape(r.kernel.Group))
 	if r.itemsPerThread > 1 {
 		fmt.Fprintf(&text, ", with %d items a thread", r.itemsPerThread)
 	}
-	if r.Usage != "" {
-		fmt.Fprintf(&text, "\n\t%s", r.Usage)
+	if r.usage != "" {
+		fmt.Fprintf(&text, "\n\t%s", r.usage)
 	}
 	if r.shared.Op == interval.Const {
 		fmt.Fprintf(&text, "\n\t%d bytes of shared memory\n", r.shared.Value.Lo)

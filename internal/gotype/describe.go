@@ -27,8 +27,12 @@ type Describer struct {
 	// InGeneric reports whether a place is inside a generic function.
 	InGeneric func(token.Pos) bool
 
-	within []*types.Named
+	within  []*types.Named
+	holding bool
 }
+
+// deepest bounds the defined types that lie within each other, as a tree spells out what they share.
+const deepest = 12
 
 // Position gives a place as the compiler's positions do, with the base name of its file.
 func Position(fset *token.FileSet, pos token.Pos) token.Position {
@@ -52,6 +56,9 @@ func (d *Describer) Describe(t types.Type) *Type {
 }
 
 func (d *Describer) named(t *types.Named, pointedTo bool) *Type {
+	if len(d.within) > deepest {
+		return &Type{}
+	}
 	described := &Type{Kind: kindOf(t.Underlying()), Opaque: true}
 	within := slices.ContainsFunc(d.within, func(outer *types.Named) bool { return types.Identical(outer, t) })
 	if !pointedTo && !within && described.Kind != reflect.Interface {
@@ -86,8 +93,9 @@ func (d *Describer) structure(t types.Type) *Type {
 		} else {
 			add(t.Elem())
 		}
-		if elem := d.Holds(t); elem != nil {
-			described.Holds = d.Describe(elem)
+		if elem := d.Holds(t); elem != nil && !d.holding { // the elements may mention t
+			d.holding = true
+			described.Holds, d.holding = d.Describe(elem), false
 		}
 	case *types.Slice:
 		add(t.Elem())

@@ -85,7 +85,7 @@ func (l Launch) Kernel() (*Kernel, error) {
 
 // mismatch gives an error about parts of a launch that do not go together, if they are sure to meet.
 func (l Launch) mismatch(err error) error {
-	if l.use.Certainty != sure {
+	if l.use.Certainty != sure || errors.Is(err, ErrUnknown) {
 		return ErrUnknown
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "gander: "))
@@ -185,7 +185,7 @@ func (k *Kernel) setApplied(fn *value) error {
 	}
 	thread := &gotype.Type{Kind: reflect.Struct, Package: module + "/kernel", PackageName: "kernel", Name: "Thread"}
 	k.typ = &gotype.Type{Kind: reflect.Func, Len: len(fn.Type.Parts) + 2, Parts: []gotype.Part{{Type: thread}, {Type: fn.Type}}}
-	k.places.Applies, k.places.Kernel = true, source.Place{Package: module + "/internal/launches/apply", Name: fmt.Sprint("To", fn.Type.Len)}
+	k.places.Applies, k.places.Kernel = true, source.Place{Package: module + "/internal/launches/apply", Name: fmt.Sprint("Map", fn.Type.Len)}
 	for _, element := range fn.Type.Parts {
 		if err := core.CheckDescribedElement(element.Type); err != nil {
 			return k.launch.mismatch(err)
@@ -205,11 +205,11 @@ const anySize = 12347
 // setGrid takes a grid that is not known for one of one dimension, and groups that are not for the default.
 func (k *Kernel) setGrid(v *value) error {
 	group, known := unknown, true
+	if v.Op == opGroup {
+		group, known = v.Parts[1], false
+	}
 	for v.Op == opGroup {
-		if group == unknown {
-			group = v.Parts[1]
-		}
-		v, known = v.Parts[0], false
+		v = v.Parts[0]
 	}
 	switch {
 	case v.Op == opRange && v.Parts[0].Op == opList:

@@ -2,6 +2,7 @@ package launches
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"io/fs"
 	"maps"
@@ -73,20 +74,20 @@ func (p *program) gather(pass *analysis.Pass) bool {
 
 // register adds what the package itself registers.
 func (p *Package) register(f *finder) error {
-	p.Dir = filepath.ToSlash(filepath.Dir(FileName(f.Fset, f.pass.Files[0])))
+	p.Dir = filepath.ToSlash(filepath.Dir(fileName(f.Fset, f.pass.Files[0])))
 	for _, fn := range f.funcs {
 		for instruction := range instructions(fn) {
 			call, ok := instruction.(*ssa.Call)
 			if !ok {
 				continue
 			}
-			switch fullName(call.Call.StaticCallee()) {
-			case module + ".Register", module + "/internal/registry.Add":
+			switch name := fullName(call.Call.StaticCallee()); {
+			case name == module+".Register", name == module+"/internal/registry.Add" && isString(call.Call.Args[0], p.path):
 				p.Registered = call.Pos()
 				if err := p.addOwn(f.pass, call.Call.Args[len(call.Call.Args)-1]); err != nil {
 					return err
 				}
-			case module + ".RegisterBundle":
+			case name == module+".RegisterBundle":
 				p.Bundled = call.Pos()
 				p.addBundle()
 			}
@@ -95,8 +96,13 @@ func (p *Package) register(f *finder) error {
 	return nil
 }
 
-// FileName gives the name of the file on disk that a user wrote, even if cgo has translated it.
-func FileName(fset *token.FileSet, file *ast.File) string {
+func isString(v ssa.Value, text string) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && constant.StringVal(c.Value) == text
+}
+
+// fileName gives the name of the file on disk that a user wrote, even if cgo has translated it.
+func fileName(fset *token.FileSet, file *ast.File) string {
 	if translated(file) {
 		return fset.Position(file.Package).Filename
 	}
@@ -111,7 +117,7 @@ func translated(file *ast.File) bool {
 func (p *Package) addOwn(pass *analysis.Pass, embedded ssa.Value) error {
 	r, patterns := registered{Path: p.path, Dir: p.Dir}, embedPatterns(pass, embedded)
 	for _, file := range pass.Files {
-		name, read := FileName(pass.Fset, file), pass.ReadFile
+		name, read := fileName(pass.Fset, file), pass.ReadFile
 		if translated(file) {
 			read = os.ReadFile
 		}

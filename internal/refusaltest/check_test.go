@@ -60,6 +60,9 @@ func expand(t *testing.T, text string) string {
 	})
 }
 
+// refused has the text of each error that launchEverywhere has met.
+var refused = map[string]bool{}
+
 // launchEverywhere launches a kernel of one item on each device, and shows the outcome to check.
 func launchEverywhere(t testing.TB, kernel any, check func(device string, x *array.Array[int], err error)) {
 	t.Helper()
@@ -69,7 +72,10 @@ func launchEverywhere(t testing.TB, kernel any, check func(device string, x *arr
 			t.Fatal(err)
 		}
 		x := array.From(dev, []int{1, 2, 3})
-		check(name, x, gander.Launch(dev, gander.Range(1), kernel, x))
+		err = gander.Launch(dev, gander.Range(1), kernel, x)
+		if check(name, x, err); err != nil {
+			refused[err.Error()] = true
+		}
 		if err := dev.Close(); err != nil {
 			t.Fatal(err)
 		}

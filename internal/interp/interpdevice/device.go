@@ -66,6 +66,8 @@ func (d *interpreter) Abilities() opt.Abilities {
 	return a
 }
 
+func (d *interpreter) List(kernel *ir.Func) (target.Listing, error) { return d.gpu.List(kernel) }
+
 func (d *interpreter) Emit(kernel *ir.Func) ([]byte, error) {
 	text, err := d.gpu.Emit(kernel)
 	if err != nil {
