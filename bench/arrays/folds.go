@@ -130,5 +130,5 @@ func closeTo[T num.Number](got, want T) bool {
 	case complex128:
 		return math.Abs(real(got)-real(any(want).(complex128))) <= 1e-9*real(got)
 	}
-	return got == want
+	return num.Equal(got, want)
 }
