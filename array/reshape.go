@@ -58,7 +58,8 @@ func completeShape(old, shape []int) ([]int, error) {
 func (l *layout) reshape(shape []int) error {
 	strides := make([]int, len(shape))
 	old, left, stride := len(l.shape), 1, 1 // left elements, stride apart, have been taken and not dealt out
-	for axis := len(shape) - 1; axis >= 0 && !slices.Contains(shape, 0); axis-- {
+	empty := slices.Contains(shape, 0)
+	for axis := len(shape) - 1; axis >= 0 && !empty; axis-- {
 		for left%shape[axis] != 0 {
 			old--
 			switch {

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,10 +12,22 @@ import (
 const (
 	MaxCallDepth  = 200
 	MaxKernelSize = 200_000 // instructions
+	maxNesting    = 1024    // branches and loops; several passes take time in proportion to it for each instruction
+	// maxInlined counts the instructions that are inlined, those that fold away too.
+	maxInlined = 4_000_000
 	// maxRecursiveSize is lower, as it is how a recursion that has no end is found out.
 	maxRecursiveSize = 40_000
 	// maxHiddenDepth bounds a recursion by way of a variable, each level of which costs a round of all passes.
 	maxHiddenDepth = 40
+)
+
+// callCost is the time that a call takes to inline, besides its body, in instructions.
+const callCost = 16
+
+var (
+	tooLong      = ir.Refusal(fmt.Sprintf("grows past %d instructions, as every call is inlined; make repeated calls in a loop, or split the kernel", MaxKernelSize))
+	tooManyCalls = ir.Refusal(fmt.Sprintf("makes calls whose bodies add up to more than %d instructions, as every call is inlined; make repeated calls in a loop", maxInlined))
+	tooDeep      = ir.Refusal(fmt.Sprintf("nests branches and loops more than %d deep, as every call is inlined; return early, or call fewer levels of functions", maxNesting))
 )
 
 // Inliner flattens kernels. It remembers the functions that it has prepared, and is not safe for
@@ -75,6 +88,9 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 			if f, changed = ir.Rewrite(f, s.replace), true; s.err != nil {
 				return nil, s.err
 			}
+			if f.Values > MaxKernelSize {
+				return nil, &ir.Error{Pos: f.Pos, Reason: tooLong}
+			}
 			in.after("inline", f)
 		}
 		if g, ok := promote(f); ok {
@@ -112,6 +128,7 @@ type inlining struct {
 	recursion *ir.Pos              // of the latest call that was found to be recursive
 	direct    bool                 // a function has been seen to call itself
 	hidden    int                  // until then, how often the latest callee was among its own callers
+	work      int                  // towards maxInlined
 	waits     bool
 	err       error
 }
@@ -120,6 +137,9 @@ func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
 	padding := uint64(3 - s.rank)
 	s.waits = s.waits || v.Op.IsSync()
 	switch {
+	case v.Op.IsConstruct() && r.Depth() >= maxNesting:
+		s.err = cmp.Or[error](s.err, s.limit(r), &ir.Error{Pos: r.Pos, Reason: tooDeep})
+		r.Emit(ir.Unreachable, ir.Void, 0)
 	case v.Op == ir.GroupSize:
 		r.Set(v, r.Int(ir.I64, int64(r.Group()[v.Imm])))
 	case (v.Op == ir.Item || v.Op == ir.GroupID) && v.Imm < padding:
@@ -154,6 +174,7 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 		}
 	}
 	s.inlined[inlinedCall{r.Pos, callee}] = true
+	s.work += callCost + s.prepare(callee).Values
 	if s.err = s.limit(r); s.err != nil {
 		return false
 	}
@@ -172,12 +193,14 @@ func (s *inlining) limit(r *ir.Rewriter) error {
 		depth++
 	}
 	switch {
-	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize || s.hidden > maxHiddenDepth):
+	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize || r.Depth() >= maxNesting || s.work > maxInlined || s.hidden > maxHiddenDepth):
 		return &ir.Error{Pos: outermostRepeat(s.recursion), Reason: "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"}
 	case depth > MaxCallDepth:
 		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("cannot nest calls more than %d deep; call fewer levels of functions", MaxCallDepth))}
 	case r.Size() > MaxKernelSize:
-		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("grows past %d instructions, as every call is inlined; make repeated calls in a loop, or split the kernel", MaxKernelSize))}
+		return &ir.Error{Pos: r.Pos, Reason: tooLong}
+	case s.work > maxInlined:
+		return &ir.Error{Pos: r.Pos, Reason: tooManyCalls}
 	}
 	return nil
 }
