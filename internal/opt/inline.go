@@ -21,7 +21,8 @@ const (
 	maxHiddenDepth = 40
 )
 
-// callCost is the time that a call takes to inline, besides its body, in instructions.
+// callCost is the time that a call takes to inline, besides its body, in instructions. A part of the body that
+// constants rule out is that many times cheaper.
 const callCost = 16
 
 var (
@@ -135,7 +136,7 @@ type inlining struct {
 
 func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
 	padding := uint64(3 - s.rank)
-	s.waits = s.waits || v.Op.IsSync()
+	s.waits, s.work = s.waits || v.Op.IsSync(), s.work+1
 	switch {
 	case v.Op.IsConstruct() && r.Depth() >= maxNesting:
 		s.err = cmp.Or[error](s.err, s.limit(r), &ir.Error{Pos: r.Pos, Reason: tooDeep})
@@ -174,7 +175,7 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 		}
 	}
 	s.inlined[inlinedCall{r.Pos, callee}] = true
-	s.work += callCost + s.prepare(callee).Values
+	s.work += callCost + s.prepare(callee).Values/callCost
 	if s.err = s.limit(r); s.err != nil {
 		return false
 	}
