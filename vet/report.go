@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -16,35 +15,10 @@ import (
 
 // reporter gives each of a package's problems once, in the order of the source.
 type reporter struct {
-	pass     *analysis.Pass
-	dir      string
-	silenced map[line]bool
-	found    []analysis.Diagnostic
-	seen     map[[2]string]bool // a message, and the origin of the launch that it is about
-}
-
-type line struct {
-	file   string
-	number int
-}
-
-func newReporter(pass *analysis.Pass, dir string) *reporter {
-	r := &reporter{pass: pass, dir: dir, silenced: map[line]bool{}, seen: map[[2]string]bool{}}
-	for _, file := range pass.Files {
-		for _, group := range file.Comments {
-			for _, c := range group.List {
-				if directive, _, _ := strings.Cut(c.Text, " "); directive == "//gander:novet" {
-					r.silenced[r.lineOf(c.Pos())] = true
-				}
-			}
-		}
-	}
-	return r
-}
-
-func (r *reporter) lineOf(pos token.Pos) line {
-	p := r.pass.Fset.Position(pos)
-	return line{p.Filename, p.Line}
+	pass  *analysis.Pass
+	pkg   *launches.Package
+	found []analysis.Diagnostic
+	seen  map[[2]string]bool // a message, and the origin of the launch that it is about
 }
 
 func (r *reporter) report(pos token.Pos, category string, err error) {
@@ -53,8 +27,10 @@ func (r *reporter) report(pos token.Pos, category string, err error) {
 }
 
 func (r *reporter) add(d analysis.Diagnostic) {
-	same := func(known analysis.Diagnostic) bool { return known.Pos == d.Pos && known.Message == d.Message }
-	if !r.silenced[r.lineOf(d.Pos)] && !slices.ContainsFunc(r.found, same) {
+	same := func(known analysis.Diagnostic) bool { // each launch may have other items for one barrier
+		return known.Pos == d.Pos && (known.Message == d.Message || known.Category == "barrier" && d.Category == "barrier")
+	}
+	if !r.pkg.Silences.Cover(d.Pos) && !slices.ContainsFunc(r.found, same) {
 		r.found = append(r.found, d)
 	}
 }
@@ -67,9 +43,7 @@ func (r *reporter) reportLaunch(l launches.Launch, category string, err error) {
 	if r.seen[key] || r.seen[[2]string{d.Message}] {
 		return
 	}
-	if r.seen[key] = l.Open(); r.silenced[r.lineOf(l.Pos)] {
-		return
-	}
+	r.seen[key] = l.Open()
 	if e, ok := errors.AsType[*compile.Error](err); ok {
 		if pos := r.locate(e); pos.IsValid() {
 			placeless := *e
@@ -82,7 +56,7 @@ func (r *reporter) reportLaunch(l launches.Launch, category string, err error) {
 
 // locate gives the place that an error names, if it is in this package.
 func (r *reporter) locate(e *compile.Error) token.Pos {
-	if compile.Dir(e) != r.dir {
+	if compile.Dir(e) != r.pkg.Dir {
 		return token.NoPos
 	}
 	for _, syntax := range r.pass.Files {
@@ -101,7 +75,7 @@ func (r *reporter) locate(e *compile.Error) token.Pos {
 
 func (r *reporter) flush() {
 	slices.SortStableFunc(r.found, func(a, b analysis.Diagnostic) int {
-		return cmp.Or(cmp.Compare(r.lineOf(a.Pos).file, r.lineOf(b.Pos).file), cmp.Compare(a.Pos, b.Pos))
+		return cmp.Or(cmp.Compare(r.pass.Fset.File(a.Pos).Name(), r.pass.Fset.File(b.Pos).Name()), cmp.Compare(a.Pos, b.Pos))
 	})
 	for _, d := range r.found {
 		r.pass.Report(d)

@@ -13,11 +13,11 @@ import (
 )
 
 // Analyzer compiles each kernel that a package launches, and each function that it gives to package array,
-// with the compiler and the checks of [gander.Launch]. It says nothing where the source does not tell
+// with the compiler and the checks of gander.Launch. It says nothing where the source does not tell
 // which function or types a launch has.
 //
-// Each diagnostic has the category "compile", "launch", "register", "barrier" or "compare". A comment
-// //gander:novet at the end of the line that is reported, or of the launch's line, silences it.
+// Each diagnostic has the category "compile", "launch", "register", "barrier" or "compare". The comment
+// //gander:novet silences the reports in, and the launches from, the line that it ends or the function that it documents.
 var Analyzer = &analysis.Analyzer{
 	Name: "gander",
 	Doc: `find what Gander would refuse or get wrong
@@ -47,7 +47,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if pkg == nil {
 		return nil, nil
 	}
-	c := checker{newReporter(pass, pkg.Dir), map[string]compiled{}}
+	c := checker{&reporter{pass: pass, pkg: pkg, seen: map[[2]string]bool{}}, map[string]compiled{}}
 	c.checkComparisons()
 	for _, err := range pkg.Stale {
 		c.report(pkg.Bundled, "register", err)

@@ -23,8 +23,8 @@ give to package array, with the compiler and the checks of a real launch.
 
 ` + vet.Analyzer.Doc[strings.Index(vet.Analyzer.Doc, "It reports"):] + `
 
-It exits with code 1 if it reports anything. To silence a report, end its line,
-or that of the launch, with the comment //gander:novet.`,
+It exits with code 1 if it reports anything. The comment //gander:novet silences
+the line that it ends, or the function that it documents, with their launches.`,
 		Example: "  gander vet ./...\n  go vet -vettool=$(which gander) ./...",
 		RunE: func(_ *cobra.Command, patterns []string) error {
 			graph, err := l.analyze(vet.Analyzer, patterns)

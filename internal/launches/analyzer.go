@@ -33,8 +33,9 @@ type Package struct {
 	// Registered is the call by which the package registers its source, if it does.
 	Registered token.Pos
 	// Stale has the errors of the package's bundle, which is registered at Bundled.
-	Stale   []error
-	Bundled token.Pos
+	Stale    []error
+	Bundled  token.Pos
+	Silences Silences
 	// Dir is the package's directory, as [compile.Dir] gives it.
 	Dir string
 	// Dumps, if it is set before the first launch is compiled, receives each kernel.
@@ -51,6 +52,7 @@ func run(pass *analysis.Pass) (any, error) {
 		return (*Package)(nil), nil
 	}
 	f := newFinder(pass)
+	p.Silences = f.silences
 	if err := p.register(f); err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ type Launch struct {
 // Origin is the same for the launches that end in one call of gander.Launch, or of a function of package array.
 func (l Launch) Origin() string { return l.use.Origin }
 
-// Doubtful reports whether the program may well never make this launch, so that its errors mean nothing.
+// Doubtful reports whether the program may well never make this launch, or has silenced it, so that its errors mean nothing.
 func (l Launch) Doubtful() bool { return l.use.Certainty == doubtful }
 
 // Open reports whether the callers of the function that makes the launch may know more of it.

@@ -53,7 +53,8 @@ const mostUses = 256
 // finder follows the values of one package.
 type finder struct {
 	gotype.Describer
-	pass *analysis.Pass
+	pass     *analysis.Pass
+	silences Silences
 
 	funcs       []*ssa.Function // those that the package declares, its initialiser and its literals
 	globalUsers map[ssa.Value][]ssa.Instruction
@@ -67,7 +68,7 @@ type finder struct {
 
 func newFinder(pass *analysis.Pass) *finder {
 	f := &finder{
-		pass:        pass,
+		pass: pass, silences: findSilences(pass),
 		globalUsers: map[ssa.Value][]ssa.Instruction{}, captured: map[*ssa.FreeVar]ssa.Value{}, literals: map[token.Position]*ssa.Function{},
 		values: map[ssa.Value]*value{}, contents: map[ssa.Value]*value{}, uses: map[*ssa.Function][]use{}, results: map[*ssa.Function]*value{},
 	}
@@ -231,6 +232,9 @@ func (f *finder) usesIn(fn *ssa.Function) []use {
 		if call, ok := instruction.(ssa.CallInstruction); ok {
 			for _, u := range f.usesAt(call.Common()) {
 				u.pos, u.Certainty = call.Common().Pos(), max(u.Certainty, reached(call.Block()))
+				if f.silences.Cover(u.pos) {
+					u.Certainty = doubtful
+				}
 				uses, blocks = append(uses, u), append(blocks, call.Block())
 			}
 		}

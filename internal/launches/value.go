@@ -43,7 +43,7 @@ type certainty int64
 const (
 	sure     certainty = iota
 	mixed              // its kernel and its arguments may come from paths that exclude each other
-	doubtful           // it may never be made
+	doubtful           // it may never be made, or is not to be judged
 )
 
 var unknown = &value{}

@@ -1,7 +1,11 @@
 package refusaltest
 
 import (
+	"bytes"
 	"flag"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"maps"
 	"testing"
 
@@ -27,7 +31,10 @@ func TestVetAgrees(t *testing.T) {
 	}
 	refused[earlyLaunch.Error()] = true
 
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true}, ".")
+	unsilenced := func(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
+		return parser.ParseFile(fset, name, bytes.ReplaceAll(text, []byte("//gander:novet"), []byte("//")), parser.ParseComments)
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true, ParseFile: unsilenced}, ".")
 	if err != nil {
 		t.Fatal(err)
 	}

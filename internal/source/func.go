@@ -114,6 +114,7 @@ func (p *Program) readDirectives(f *Func, doc *ast.CommentGroup) error {
 			f.FastMath = true
 		case "//gander:unchecked":
 			f.Unchecked = true
+		case "//gander:novet": // which only "gander vet" heeds
 		default:
 			return p.errorf(c.Pos(), "unknown directive %s; there are //gander:fastmath and //gander:unchecked", directive)
 		}
