@@ -70,7 +70,7 @@ func ExamplePanicError() {
 
 func ExampleCompileError() {
 	count := func(t kernel.Thread) {
-		seen := map[int]bool{}
+		seen := map[int]bool{} //gander:novet as the error is wanted
 		seen[t.Index()] = true
 	}
 	if e, ok := errors.AsType[*gander.CompileError](gander.Launch(open(), gander.Range(1), count)); ok {

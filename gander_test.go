@@ -38,6 +38,7 @@ type field struct {
 
 func scale(t kernel.Thread, f field) { f.Values[t.Index()] *= f.Scale }
 
+//gander:novet as the errors are wanted
 func TestBadLaunchesAreExplained(t *testing.T) {
 	dev, other := must(gander.Open("go"))(t), must(gander.Open("go"))(t)
 	x, one := array.Zeros[float32](dev, 1), gander.Range(1)

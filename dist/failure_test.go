@@ -163,7 +163,7 @@ func TestRankBadArguments(t *testing.T) {
 		{Sum(job, array.Scalar(1)).Err(), "no device"},
 		{Sum[int](job, nil).Err(), "nil"},
 		{AllReduce(job, x, nil).Err(), "the function is nil"},
-		{AllReduce(job, x, func(a, b int) int { return a + b + offset }).Err(), "offset"},
+		{AllReduce(job, x, func(a, b int) int { return a + b + offset }).Err(), "offset"}, //gander:novet as the error is wanted
 	} {
 		expectError(t, "a call", c.err, c.want)
 	}

@@ -146,7 +146,7 @@ func exactly[T linalg.Element](make factors[T], method ...linalg.Method) func(*t
 		testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 			a, b := make(dev)
 			for i, v := range read(t, linalg.MatMul(a, b, method...)) {
-				if v != want[i] {
+				if v != want[i] { //gander:novet as the bits are meant
 					t.Fatalf("element %d is %v, and on the device go %v", i, v, want[i])
 				}
 			}

@@ -170,7 +170,7 @@ func TestErrorsAreValues(t *testing.T) {
 			{(*array.Array[int])(nil).Flip(0), "nil"},
 			{new(array.Array[int]), "not made"},
 			{array.Map[int, int](a, nil), "function is nil"},
-			{array.Map(a, func(v int) int { return v + captured }), "captures"},
+			{array.Map(a, func(v int) int { return v + captured }), "captures"}, //gander:novet as the error is wanted
 			{array.Scalar(1), "no device"},
 			{array.Div(a, a), "divide by zero"},
 			{a.Flip(2).Transpose(), "no axis 2"},

@@ -78,6 +78,8 @@ func TestItemsLeaveALoopOfBarriers(t *testing.T) {
 }
 
 // rotateIf has barriers after an index check, and in branches that whole groups take by a loaded value.
+//
+//gander:novet as only the data shows that a group has one mode
 func rotateIf(t kernel.Thread, modes []int, data []int) {
 	tile := kernel.Shared[int](t, 64)
 	v := data[t.Index()]
@@ -179,6 +181,7 @@ func TestTiledProduct(t *testing.T) {
 	checkEach(t, "float32", gander.Range(n, n).Group(8, 8), multiplyTiles, n, in(a), in(b), out(want))
 }
 
+//gander:novet as the panic is wanted
 func splitBarriers(t kernel.Thread, split int, dst []int) {
 	if t.Local() < split {
 		t.Barrier() // one barrier

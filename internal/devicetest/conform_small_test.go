@@ -191,7 +191,7 @@ func genericOperators[T num.Real](p pair[T, T]) (r pair[[8]pair[float64, int64],
 	a, b := p.a, p.b
 	divisor := b
 	var zero T
-	if isInteger := num.Convert[T](0.5) == zero; isInteger && b == zero {
+	if isInteger := num.Convert[T](0.5) == zero; isInteger && b == zero { //gander:novet as only integers are to be equal
 		divisor = num.Convert[T](1)
 	}
 	for i, x := range [...]T{

@@ -9,6 +9,7 @@ import (
 	"github.com/gander-gpu/gander/kernel"
 )
 
+//gander:novet as the errors are wanted
 func TestBadLaunchesRunNothing(t *testing.T) {
 	each(t, func(t *testing.T, dev *gander.Device) {
 		x, one := upload(t, dev, []int{5}), gander.Range(1)
@@ -52,7 +53,7 @@ func grow(t kernel.Thread, x []int) {
 func TestEveryDeviceRefusesTheSame(t *testing.T) {
 	each(t, func(t *testing.T, dev *gander.Device) {
 		x := upload(t, dev, []int{5})
-		err := gander.Launch(dev, gander.Range(1), grow, x)
+		err := gander.Launch(dev, gander.Range(1), grow, x) //gander:novet as the error is wanted
 		if _, ok := errors.AsType[*gander.CompileError](err); !ok {
 			t.Errorf("got %v, want a refusal", err)
 		}

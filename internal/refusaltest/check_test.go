@@ -72,7 +72,7 @@ func launchEverywhere(t testing.TB, kernel any, check func(device string, x *arr
 			t.Fatal(err)
 		}
 		x := array.From(dev, []int{1, 2, 3})
-		err = gander.Launch(dev, gander.Range(1), kernel, x)
+		err = gander.Launch(dev, gander.Range(1), kernel, x) //gander:novet as the error is wanted
 		if check(name, x, err); err != nil {
 			refused[err.Error()] = true
 		}

@@ -18,7 +18,7 @@ func readLate(t kernel.Thread) { _ = 1 / filledLate[t.Index()] }
 func init() {
 	dev, err := gander.Open("go")
 	if earlyLaunch = err; err == nil {
-		earlyLaunch = gander.Launch(dev, gander.Range(1), readLate)
+		earlyLaunch = gander.Launch(dev, gander.Range(1), readLate) //gander:novet as the error is wanted
 	}
 }
 
