@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
@@ -84,11 +85,24 @@ func (a *Array[T]) Read() ([]T, error) {
 	if n.Strides != nil {
 		return readOnce(a.Eval()) // which fails first if a broadcast view is too large
 	}
-	data := make([]T, n.Len())
+	data := uncleared[T](n.Len())
 	if err := a.ReadInto(data); err != nil {
 		return nil, err
 	}
 	return data, nil
+}
+
+// uncleared makes a slice of a type with no pointers, which the caller must fill. Clearing a large one
+// takes as long as the transfer that fills it, and strings.Builder is how Go gives memory without that.
+func uncleared[T any](n int) []T {
+	size := n * int(unsafe.Sizeof(*new(T)))
+	if size < 32<<10 {
+		return make([]T, n)
+	}
+	var room strings.Builder
+	room.Grow(size)
+	room.WriteByte(0)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(room.String()))), n)
 }
 
 // ReadInto is Read into the caller's slice, which must have the array's length.

@@ -71,7 +71,7 @@ func run(dev *gander.Device, only string) error {
 			fmt.Printf(" %10.1f  %.2f× the time of CUDA C\n", peer, micros(d)/peer)
 		}
 	}
-	if only != "" {
+	if !wanted.MatchString("launch") {
 		return nil
 	}
 	if err := launchCost(dev, peers); err != nil {

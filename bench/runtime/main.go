@@ -1,5 +1,6 @@
 // Command runtime times transfers beside PyTorch and CUDA C, as package harness does, and then graphs,
 // streams, waits and the collection of dropped arrays, each beside the plain way to do the same.
+// The flag -run knows those together as "streams".
 package main
 
 import (
@@ -7,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"regexp"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/bench/internal/harness"
@@ -23,7 +25,7 @@ func main() {
 		name = dev.Name()
 		return transfers()
 	})
-	if flag.Lookup("run").Value.String() != "" {
+	if !regexp.MustCompile(flag.Lookup("run").Value.String()).MatchString("streams") { // the harness has checked it
 		return
 	}
 	fmt.Println()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 )
 
@@ -51,9 +50,7 @@ func (p *processor) allocate(on *stream, size int64) (*block, error) {
 	}
 	m.growing.Lock()
 	defer m.growing.Unlock()
-	if m.crowded() {
-		m.collect(0)
-	}
+	m.relieve()
 	polls := 0
 	if b := m.reuse(capacity, func(m mark) bool {
 		if m.stream == on || m.passed() {
@@ -121,46 +118,6 @@ func (p *processor) trim() error {
 		}
 	}
 	return nil
-}
-
-// pacing says how far the memory in use may grow, beyond doubling, between collections.
-type pacing struct {
-	doublings int // of the least slack, which is a 64th of the limit
-	last      time.Time
-}
-
-const maxDoublings = 3
-
-func (p *pool) crowded() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.stats.InUse > 2*p.least+p.stats.Limit/64<<p.doublings
-}
-
-// collect frees the arrays that have been dropped. Cleanups run in no fixed order, on goroutines of
-// their own, so it can only wait for one of its own, and then for grace. The caller holds growing.
-func (p *pool) collect(grace time.Duration) {
-	start, done := time.Now(), make(chan struct{})
-	runtime.AddCleanup(new(*byte), func(done chan struct{}) { close(done) }, done)
-	runtime.GC()
-	select {
-	case <-done:
-	case <-time.After(100 * time.Millisecond): // the program's own cleanups may block
-	}
-	runtime.Gosched()
-	time.Sleep(grace)
-
-	switch spent, between := time.Since(start), start.Sub(p.last); {
-	case spent > between/8:
-		p.doublings = min(p.doublings+1, maxDoublings)
-	case spent < between/64:
-		p.doublings = max(p.doublings-1, 0)
-	}
-	p.last = time.Now()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.least = p.stats.InUse
-	p.stats.Collections++
 }
 
 // Memory tells what the device's memory holds.

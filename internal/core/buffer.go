@@ -26,7 +26,8 @@ type watch struct{ target *atomic.Pointer[storage] }
 var watches = sync.Pool{New: func() any {
 	w := &watch{new(atomic.Pointer[storage])}
 	runtime.AddCleanup(w, func(target *atomic.Pointer[storage]) {
-		if s := target.Load(); s != nil {
+		if s := target.Load(); s != nil && !s.freed() {
+			s.pool.dropped(s.block)
 			s.free()
 		}
 	}, w.target)
@@ -139,6 +140,7 @@ func (b *Buffer) reading(ctx context.Context, operation func() error) error {
 		if err := b.dev.refuseInRecording("read an array, as Read, Item and operations whose shape depends on the data do"); err != nil {
 			return err
 		}
+		defer b.dev.solo.interrupt().resume()
 		if err := lockOrCancel(ctx, b.turn.RLock, b.turn.TryRLock); err != nil {
 			return err
 		}

@@ -42,6 +42,7 @@ type processor struct {
 	closing sync.Mutex
 	lost    atomic.Pointer[error]
 
+	solo     solo
 	own      *stream
 	streams  streamSet
 	lanes    laneSet
@@ -67,6 +68,9 @@ func newDevice(name string, driver device.Device) (*Device, error) {
 	p.memory.init(driver, p.info)
 	p.journals.idle = map[bool][]*journal{}
 	p.kernels.init()
+	if !p.info.Queued {
+		p.solo.interrupt()
+	}
 	p.lanes.free = make(chan struct{}, maxLanes)
 	p.staging[0].size, p.staging[1].size = smallStage, largeStage
 	var err error

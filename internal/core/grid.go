@@ -80,11 +80,11 @@ func (g Grid) Group(sizes []int) Grid {
 }
 
 // Err tells what is wrong with the grid.
-func (g Grid) Err() error {
+func (g *Grid) Err() error {
 	if g.rank == 0 && g.err == nil {
 		return errors.New("gander: the grid is the zero Grid; make one with Range")
 	}
 	return g.err
 }
 
-func (g Grid) empty() bool { return min(g.extent[0], g.extent[1], g.extent[2]) == 0 }
+func (g *Grid) empty() bool { return min(g.extent[0], g.extent[1], g.extent[2]) == 0 }

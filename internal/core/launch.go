@@ -64,11 +64,15 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 		return err
 	}
 	defer d.leave()
+	l := launches.Get().(*launch)
+	defer l.end()
+	return l.start(d, &grid, kernel, args)
+}
+
+func (l *launch) start(d *Device, grid *Grid, kernel any, args []any) error {
 	if err := grid.Err(); err != nil {
 		return err
 	}
-	l := launches.Get().(*launch)
-	defer l.end()
 	typ := hidden(open(&kernel).typ)
 	if typ == nil || typeFor(typ).Kind() != reflect.Func || open(&kernel).data == nil {
 		return notAKernel(typeFor(typ))
@@ -92,6 +96,9 @@ func (d *Device) Launch(grid Grid, kernel any, args []any) error {
 	}
 	l.findEffects(&p.Plan)
 	if l.kernel, err = p.choose(d, l); err != nil {
+		return err
+	}
+	if done, err := d.launchSolo(&l.work); done {
 		return err
 	}
 	if l.label = (label{name: p.title}); l.kernel == nil {

@@ -73,13 +73,12 @@ type pool struct {
 
 	// growing is held by the one goroutine that takes memory from the driver, or makes room.
 	growing sync.Mutex
-	pacing
 
 	mu    sync.Mutex
 	idle  map[int64][]*block
 	all   map[*block]struct{} // nil once closed
 	stats MemoryStats
-	least int64 // of InUse, since the last collection
+	pacing
 }
 
 func (p *pool) init(driver device.Memory, info device.Info) {
@@ -124,6 +123,9 @@ func (p *pool) reuse(capacity int64, fit func(mark) bool) *block {
 func (p *pool) count(capacity int64) {
 	p.stats.InUse += capacity
 	p.stats.Peak = max(p.stats.Peak, p.stats.InUse)
+	if p.taken += capacity; p.queued && p.background == nil && p.due() {
+		p.collectInBackground()
+	}
 }
 
 // grow takes a block from the driver, within the limit. The caller holds growing.

@@ -45,7 +45,9 @@ func (p *processor) within(set func(*region), f func() error) error {
 	if r.outer != nil {
 		r.graph, r.scope = r.outer.graph, r.outer.scope
 	}
-	set(r)
+	if set(r); r.graph != nil {
+		defer p.solo.interrupt().resume()
+	}
 	p.regions.count.Add(1)
 	p.regions.byGoroutine.Store(id, r)
 	defer func() {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/device"
@@ -17,8 +18,9 @@ import (
 const (
 	smallStage, largeStage = 64 << 10, 1 << 20 // bytes
 	maxStages              = 32                // of each size
-	leastPiece             = 256 << 10         // that pays for a goroutine
-	maxLanes               = 8
+
+	leastPiece = 256 << 10 // that pays for a goroutine
+	maxLanes   = 8
 )
 
 type stage struct {
@@ -95,32 +97,40 @@ func (p *processor) closeStaging() error {
 	return errors.Join(errs...)
 }
 
-// inPieces calls move for consecutive pieces of n bytes, on several cores.
+// inPieces calls move for consecutive pieces of n bytes, on several cores. It does not wait for a
+// helper that comes too late to get one.
 func inPieces(n int, move func(from, to int) error) error {
 	workers := min(runtime.GOMAXPROCS(0), maxLanes, n/leastPiece)
-	size := min(largeStage, max(leastPiece, n/max(workers, 1)))
+	size := min(largeStage, max(leastPiece, n/(4*max(workers, 1))))
 	if n <= size {
 		return move(0, n)
 	}
-	var next atomic.Int64
-	var helpers sync.WaitGroup
-	errs := make([]error, max(workers, 1))
-	work := func(err *error) {
-		for *err == nil {
-			from := int(next.Add(1)-1) * size
-			if from >= n {
-				return
+	var next, left atomic.Int64
+	var failure atomic.Pointer[error]
+	left.Store(int64(covering(n, size)))
+	done := make(chan struct{})
+	work := func() {
+		for from := int(next.Add(1)-1) * size; from < n; from = int(next.Add(1)-1) * size {
+			if failure.Load() == nil {
+				if err := move(from, min(from+size, n)); err != nil {
+					failure.Store(&err)
+				}
 			}
-			*err = move(from, min(from+size, n))
+			if left.Add(-1) == 0 {
+				close(done)
+			}
 		}
 	}
-	for i := 1; i < workers; i++ {
-		helpers.Go(func() { work(&errs[i]) })
+	for range workers - 1 {
+		go work()
 	}
-	work(&errs[0])
-	helpers.Wait()
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return errs[i]
+	work()
+	// The last pieces take less time than it takes to wake a thread.
+	for start := time.Now(); left.Load() > 0 && time.Since(start) < napTime; {
+		runtime.Gosched()
+	}
+	if <-done; failure.Load() != nil {
+		return *failure.Load()
 	}
 	return nil
 }
@@ -141,7 +151,8 @@ func (p *processor) upload(s *stream, dst device.Address, src []byte) error {
 			return err
 		}
 		if st != nil {
-			piece = st.bytes[:copy(st.bytes, piece)]
+			piece = st.bytes[:len(piece)]
+			copyPastCaches(piece, src[from:to])
 		}
 		defer runtime.KeepAlive(piece)
 		if err := s.queue.Upload(at, piece); err != nil {

@@ -214,6 +214,7 @@ func (d *Device) NewStream() (*Device, error) {
 	if err != nil {
 		return nil, p.wrap(err)
 	}
+	p.solo.interrupt() // for good, as blocks now have marks of several streams
 	made := &Device{processor: p}
 	made.stream.Store(s)
 	made.cleanup = runtime.AddCleanup(made, func(s *stream) {

@@ -41,11 +41,19 @@ func (w *work) prepare() {
 	for _, s := range w.reads {
 		w.uses = append(w.uses, use{s.block, false})
 	}
-	if len(w.uses) > 1 {
+	if len(w.uses) > fewUses {
 		slices.SortStableFunc(w.uses, func(a, b use) int { return cmp.Compare(a.id, b.id) })
-		w.uses = slices.CompactFunc(w.uses, func(a, b use) bool { return a.block == b.block })
 	}
+	for i := 1; i < len(w.uses); i++ {
+		for j := i; j > 0 && w.uses[j].id < w.uses[j-1].id; j-- {
+			w.uses[j], w.uses[j-1] = w.uses[j-1], w.uses[j]
+		}
+	}
+	w.uses = slices.CompactFunc(w.uses, func(a, b use) bool { return a.block == b.block })
 }
+
+// fewUses is how many of them are sorted sooner in place than by a call.
+const fewUses = 8
 
 func (w *work) lock() {
 	for _, u := range w.uses {
@@ -96,6 +104,9 @@ func (p *processor) issue(s *stream, w *work) error {
 
 // issueInTurn also gives the work, if any, that has to be settled before the caller goes on.
 func (p *processor) issueInTurn(s *stream, w *work) (limit mark, err error) {
+	if p.info.Queued {
+		defer p.solo.interrupt().resume()
+	}
 	w.lock()
 	defer w.unlock()
 	for _, written := range w.writes {
@@ -146,18 +157,24 @@ func (u use) precede(s *stream) error {
 
 func (u use) note(at mark) {
 	if u.writes {
-		u.wrote, u.read = at, u.read[:0]
+		u.noteWrite(at)
 		return
 	}
 	u.reading.Lock()
 	defer u.reading.Unlock()
-	for i, m := range u.read {
+	u.noteRead(at)
+}
+
+func (b *block) noteWrite(at mark) { b.wrote, b.read = at, b.read[:0] }
+
+func (b *block) noteRead(at mark) {
+	for i, m := range b.read {
 		if m.stream == at.stream {
-			u.read[i].number = max(m.number, at.number)
+			b.read[i].number = max(m.number, at.number)
 			return
 		}
 	}
-	u.read = append(slices.DeleteFunc(u.read, mark.passed), at)
+	b.read = append(slices.DeleteFunc(b.read, mark.passed), at)
 }
 
 // perform is hand, timed if a profile is being taken.

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package core
+
+func copyPastCaches(stage, src []byte) { copy(stage, src) }
