@@ -10,6 +10,7 @@ import (
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/host"
 	"github.com/gander-gpu/gander/internal/ir"
+	"github.com/gander-gpu/gander/internal/opt"
 	"github.com/gander-gpu/gander/internal/simt"
 )
 
@@ -236,7 +237,11 @@ func (s *suspect) step(v *ir.Value) bool {
 		}
 		*x = s.share(key)
 	case ir.SharedBase:
-		*x = s.share(sharedKey{size: uint64(s.run.launch.Shared)})
+		key := sharedKey{size: uint64(s.run.launch.Shared)}
+		if v.Imm == ir.ExchangeMemory {
+			key = sharedKey{name: v.Imm, size: opt.MaxExchange}
+		}
+		*x = s.share(key)
 	case ir.Barrier:
 		s.barriers++
 		if s.site.caller == nil {
