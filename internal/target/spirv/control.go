@@ -19,6 +19,7 @@ func (p *printer) region(body ir.Region) {
 	for _, v := range body {
 		if v.Pos != nil {
 			p.pos = v.Source()
+			p.markLine()
 		}
 		switch {
 		case v.Op.IsConstruct():

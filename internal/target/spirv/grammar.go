@@ -4,6 +4,8 @@ package spirv
 type opcode uint16
 
 const (
+	opString                 opcode = 7
+	opLine                   opcode = 8
 	opExtInstImport          opcode = 11
 	opExtInst                opcode = 12
 	opMemoryModel            opcode = 14
@@ -103,6 +105,8 @@ const (
 // forms gives each instruction's name and operands: t for the result's type, r for the result, i for an
 // id, n for a number and s for a string. The last of them may repeat.
 var forms = map[opcode]struct{ name, operands string }{
+	opString:                 {"String", "rs"},
+	opLine:                   {"Line", "in"},
 	opExtInstImport:          {"ExtInstImport", "rs"},
 	opExtInst:                {"ExtInst", "trini"},
 	opMemoryModel:            {"MemoryModel", "n"},

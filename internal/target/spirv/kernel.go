@@ -29,6 +29,7 @@ type printer struct {
 
 	block id // the one being written
 	joins map[*ir.Value]*join
+	lines lineTable
 }
 
 func newPrinter(t Target, f *ir.Func) *printer {

@@ -18,11 +18,11 @@ func (s *section) add(op opcode, operands ...uint32) {
 
 // module assembles the sections of a module, which are written in any order.
 type module struct {
-	bound                          id
-	capabilities                   map[uint32]bool
-	preamble, decorations, globals section
-	parameters, variables, body    section
-	declared                       map[declaration]id
+	bound                                   id
+	capabilities                            map[uint32]bool
+	preamble, strings, decorations, globals section
+	parameters, variables, body             section
+	declared                                map[declaration]id
 }
 
 // declaration is a type or a constant. Each may be declared only once.
@@ -108,7 +108,7 @@ func (m *module) bytes() []byte {
 		head.add(opCapability, c)
 	}
 	var out []byte
-	for _, word := range slices.Concat(head, m.preamble, m.decorations, m.globals, m.parameters, m.variables, m.body) {
+	for _, word := range slices.Concat(head, m.preamble, m.strings, m.decorations, m.globals, m.parameters, m.variables, m.body) {
 		out = binary.LittleEndian.AppendUint32(out, word)
 	}
 	return out
