@@ -54,14 +54,14 @@ func TestAgreesWithHeader(t *testing.T) {
 				claims = append(claims, fmt.Sprintf("_Generic(&%s, int (*)(%s): 1, default: 0)", name, parameters[name]))
 			}
 		}
-		program := "#include <mpi.h>\n#include <stdio.h>\nint main(void) {\n"
-		for _, claim := range claims {
-			program += fmt.Sprintf("if (!(%s)) puts(%[1]q);\n", claim)
+		for i, claim := range claims {
+			claims[i] = fmt.Sprintf("if (!(%s)) puts(%[1]q);\n", claim)
 		}
+		program := "#include <mpi.h>\n#include <stdio.h>\nint main(void) {\n" + strings.Join(claims, "") + "}\n"
 		dir, name := filepath.Split(m.Launcher)
 		binary := filepath.Join(t.TempDir(), "claims")
 		cc := exec.Command(dir+strings.Replace(name, "mpiexec", "mpicc", 1), "-o", binary, "-x", "c", "-", "-x", "none")
-		cc.Env, cc.Stdin = append(os.Environ(), "MPICH_CC=cc", "OMPI_CC=cc"), strings.NewReader(program+"}\n")
+		cc.Env, cc.Stdin = append(os.Environ(), "MPICH_CC=cc", "OMPI_CC=cc"), strings.NewReader(program)
 		if output, err := cc.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}

@@ -52,10 +52,10 @@ func TestAgreesWithHeader(t *testing.T) {
 	for name := range driverFunctions {
 		claim(name)
 	}
-	program := "#include <cuda.h>\n#include <nccl.h>\n"
-	for _, claim := range claims {
-		program += fmt.Sprintf("_Static_assert(%s, %[1]q);\n", claim)
+	for i, claim := range claims {
+		claims[i] = fmt.Sprintf("_Static_assert(%s, %[1]q);\n", claim)
 	}
+	program := "#include <cuda.h>\n#include <nccl.h>\n" + strings.Join(claims, "")
 	cc := exec.Command("cc", "-fsyntax-only", "-x", "c", "-")
 	for _, folder := range folders {
 		cc.Args = append(cc.Args, "-I", folder)
