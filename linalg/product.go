@@ -5,7 +5,9 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
+	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
@@ -31,6 +33,31 @@ func (f factor[E]) plan() *fuse.Plan {
 	p := fuse.NewPlan(f.shape, fuse.NodeOf(f.x))
 	p.SplitAt(f.cuts[:]...)
 	return p
+}
+
+// fewReads is how often a kernel may compute or gather an element before evaluating it first is quicker.
+const fewReads = 2
+
+// settled is f for a kernel that reads each element the given number of times, along rows or columns.
+func (f factor[E]) settled(ts *temporaries, reads int) factor[E] {
+	return f.evaluatedUnless(ts, reads, rowBand, columnBand)
+}
+
+// inRows is [factor.settled] for a kernel that reads along rows.
+func (f factor[E]) inRows(ts *temporaries, reads int) factor[E] {
+	return f.evaluatedUnless(ts, reads, columnBand)
+}
+
+func (f factor[E]) evaluatedUnless(ts *temporaries, reads int, contiguous ...int) factor[E] {
+	if reads <= fewReads {
+		return f
+	}
+	p := f.plan()
+	defer p.Close()
+	if !fuse.NodeOf(f.x).IsArray() || !slices.ContainsFunc(contiguous, p.Contiguous) {
+		f.x = temporary(ts, f.x.Eval())
+	}
+	return f
 }
 
 // converted is f with each element as convert gives it, unless they are Es already.
@@ -64,6 +91,9 @@ func (s sizes) terms(plane int) (batch, first, end int) {
 	first = plane / s.batches * s.partUnits * partUnit
 	return plane % s.batches, first, min(first+s.partUnits*partUnit, s.k)
 }
+
+// isTiny reports whether the matrices would leave most of any block empty.
+func (s sizes) isTiny() bool { return s.m*s.n < 128 || s.k <= 8 && min(s.m, s.n) <= 8 }
 
 // split cuts long sums into parts of at least shortest terms, if they are too few to keep a GPU busy.
 // That decides the order of additions, so it must not look at the device.
@@ -101,8 +131,15 @@ func newProduct[T any](a, b array.Expr[T], shape []int, ts *temporaries) product
 }
 
 // multiply computes a product that is not empty.
-func multiply[T Element](p product[T], out *array.Array[T], _ Method) error {
-	if sizeOf[T]()/partsIn[T]() == sizeOf[float64]() {
+func multiply[T Element](p product[T], out *array.Array[T], how Method) error {
+	dev := (*core.Device)(p.dev)
+	_, brain := any(out).(*array.Array[num.BFloat16])
+	switch tensors := isSmall[T]() && how != Exact && !p.isTiny(); {
+	case tensors && brain && dev.Has(ir.MultiplyBF16):
+		return multiplyOnTensorCores[num.BFloat16](p, out)
+	case tensors && !brain && dev.Has(ir.MultiplyF16):
+		return multiplyOnTensorCores[num.Float16](p, out)
+	case sizeOf[T]()/partsIn[T]() == sizeOf[float64]():
 		return multiplyExactly(asReal[float64](p), out)
 	}
 	return multiplyExactly(asReal[float32](p), out)
@@ -151,7 +188,13 @@ func multiplyExactly[F num.Float, T Element](p product[F], out *array.Array[T]) 
 }
 
 func launchExact[F num.Float, T Element](p product[F], out *array.Array[T]) error {
-	return launchDirect(p, out)
+	switch {
+	case p.isTiny():
+		return launchDirect(p, out)
+	case (*core.Device)(p.dev).OnHost():
+		return launchPanels(p, out)
+	}
+	return launchBlocks(p, out)
 }
 
 // inParts computes out with whole if the sums have one part. Otherwise it adds, in order, the planes that parts gives.

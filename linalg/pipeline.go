@@ -1,0 +1,134 @@
+package linalg
+
+import (
+	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
+)
+
+// strip is the part of one factor that a step needs, as it lies in shared memory. Its element for term k
+// of the sums in row, or column, i of the block is at i*outerStride + k*termStride.
+type strip struct {
+	traversal
+	outerStride, termStride int
+	size                    int
+	// The group copies lines that follow the factor's memory, with some items across each.
+	lines, length int
+	across, items int
+}
+
+// newStrip keeps the factor's own order, unless byTerms asks that each term's elements be neighbours.
+// Padding by one vector sends successive lines to different banks.
+func newStrip[E any](g tiling, f traversal, width int, byTerms bool) strip {
+	const sectorBytes = 32
+	padding := vectorBytes / sizeOf[E]()
+	s := strip{traversal: f, outerStride: 1, termStride: width + padding, size: g.depth * (width + padding), lines: g.depth, length: width, items: g.items()}
+	if f.alongTerms {
+		s.lines, s.length = width, g.depth
+	}
+	switch s.across = min(s.length/s.run, s.items); {
+	case f.alongTerms && byTerms:
+		s.run, s.across = 1, min(g.depth, sectorBytes/sizeOf[E]())
+	case f.alongTerms:
+		s.outerStride, s.termStride, s.size = g.depth+padding, 1, width*(g.depth+padding)
+	}
+	return s
+}
+
+// runs gives the number of runs that an item copies in one line, and in all.
+func (s strip) runs() (inLine, all int) {
+	inLine = s.length / s.run / s.across
+	return inLine, inLine * ceilDiv(s.lines*s.across, s.items)
+}
+
+// origin is a factor from the corner of a strip on.
+type origin[E any] struct {
+	at           func(i, k int) E
+	outer, terms int // how many there are, if whole is not set
+	whole        bool
+	padding      E // stands for the elements past them
+}
+
+// copyShare copies one of several equal shares of the item's runs.
+//
+//gander:unchecked
+func copyShare[E any](t kernel.Thread, s strip, to []E, from origin[E], share, shares int) {
+	inLine, all := s.runs()
+	for n := range ceilDiv(all, shares) {
+		run := share*ceilDiv(all, shares) + n
+		line := t.Local()/s.across + run/inLine*(s.items/s.across)
+		i, k, di, dk := (t.Local()%s.across+run%inLine*s.across)*s.run, line, 1, 0
+		if s.alongTerms {
+			i, k, di, dk = k, i, 0, 1
+		}
+		switch first := i*s.outerStride + k*s.termStride; {
+		case run >= all || line >= s.lines:
+		case from.whole || i < from.outer && k < from.terms:
+			for e := range s.run {
+				kernel.StoreAsync(&to[first+e], from.at(i+e*di, k+e*dk))
+			}
+		default:
+			for e := range s.run {
+				to[first+e] = from.padding
+			}
+		}
+	}
+}
+
+// pipeline takes a block's sums through all their terms. Each step's strips come to shared memory some
+// steps ahead, and each slice of a step comes to registers, as a G, one slice ahead.
+type pipeline[E num.Real, G any] struct {
+	tiling
+	left, right strip
+	slice       int // the terms in a slice; a step has an even number of slices
+	load        func(left, right []E, k int) G
+	multiply    func(G)
+}
+
+//gander:unchecked
+func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) {
+	batch, first, end := s.terms(at.plane)
+	steps, slices, stageSize := ceilDiv(end-first, p.depth), p.depth/p.slice, p.left.size+p.right.size
+	memory := kernel.Shared[E](t, p.stages*stageSize)
+	strips := func(step int) (left, right []E) {
+		stage := memory[step%p.stages*stageSize:][:stageSize]
+		return stage[:p.left.size], stage[p.left.size:]
+	}
+	fetch := func(step, share, shares int) {
+		if step >= steps {
+			return
+		}
+		// Adding the product of -0 and +0 changes no sum, not even the sign of a zero.
+		var zero E
+		k0 := first + step*p.depth
+		left, right := strips(step)
+		copyShare(t, p.left, left, origin[E]{func(i, k int) E { return a(batch, at.row+i, k0+k) }, s.m - at.row, end - k0, p.whole, num.Neg(zero)}, share, shares)
+		copyShare(t, p.right, right, origin[E]{func(j, k int) E { return b(batch, k0+k, at.column+j) }, s.n - at.column, end - k0, p.whole, zero}, share, shares)
+	}
+	load := func(step, slice int) G {
+		if slice == 0 {
+			t.AwaitStores(p.stages - 2)
+			t.Barrier()
+		}
+		left, right := strips(step)
+		return p.load(left, right, slice*p.slice)
+	}
+
+	for step := range p.stages - 1 {
+		if step > 0 {
+			t.AwaitStores(p.stages)
+		}
+		fetch(step, 0, 1)
+	}
+	var held [2]G
+	held[0] = load(0, 0)
+	for step := range steps {
+		for slice := range slices {
+			// The last round loads what nothing uses, which is quicker than a test.
+			held[(slice+1)%2] = load(step+(slice+1)/slices, (slice+1)%slices)
+			if slice < slices-1 {
+				fetch(step+p.stages-1, slice, slices-1)
+			}
+			p.multiply(held[slice%2])
+		}
+	}
+}
