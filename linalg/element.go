@@ -24,6 +24,9 @@ func isSmall[T Element]() bool { return sizeOf[T]() < sizeOf[float32]() }
 
 func isComplex[T Element]() bool { return intrinsic.ClassOf[T]() == intrinsic.Complex }
 
+// isDouble reports whether a T is made of float64s.
+func isDouble[T Element]() bool { return sizeOf[T]() == partsIn[T]()*sizeOf[float64]() }
+
 // partsIn gives the number of real numbers in a T.
 func partsIn[T Element]() int {
 	if isComplex[T]() {

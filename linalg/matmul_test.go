@@ -191,11 +191,17 @@ func TestMatMul(t *testing.T) {
 		{"exact BFloat16", exactly(sized[num.BFloat16](20, 30, 22), linalg.Exact)},
 		{"exact Float8E5M2", exactly(sized[num.Float8E5M2](2, 3, 4), linalg.Exact)},
 		{"BFloat16", roughly(sized[num.BFloat16](64, 128, 64))},
+		{"long sums of Float16", roughly(sized[num.Float16](16, 2100, 8))},
 		{"transposed Float16", roughly(transposed[num.Float16](24, 40, 72))},
 		{"ragged BFloat16", roughly(scattered[num.BFloat16](17, 21, 19), linalg.Builtin)},
 		{"Float8E4M3FN", roughly(plain[num.Float8E4M3FN]([]int{2, 16, 24}, []int{2, 24, 32}))},
 		{"Float8E4M3", roughly(sized[num.Float8E4M3](2, 3, 4))},
-		{"fast float32", roughly(sized[float32](2, 3, 4), linalg.Fast)},
+		{"fast float32", roughly(plain[float32]([]int{2, 2, 3}, []int{2, 3, 4}), linalg.Fast)},
+		{"fast transposed BFloat16", roughly(transposed[num.BFloat16](2, 3, 4), linalg.Fast)},
+		{"fast scattered Float16", roughly(scattered[num.Float16](2, 3, 4), linalg.Fast)},
+		{"fast computed float64", roughly(computed[float64](2, 3, 4), linalg.Fast)},
+		{"fast complex64", roughly(plain[complex64]([]int{2, 3}, []int{2, 3, 4}), linalg.Fast)},
+		{"fast complex128", roughly(plain[complex128]([]int{2, 2, 3}, []int{3, 4}), linalg.Fast)},
 	} {
 		t.Run(c.name, c.test)
 	}

@@ -89,46 +89,50 @@ func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) 
 	batch, first, end := s.terms(at.plane)
 	steps, slices, stageSize := ceilDiv(end-first, p.depth), p.depth/p.slice, p.left.size+p.right.size
 	memory := kernel.Shared[E](t, p.stages*stageSize)
-	strips := func(step int) (left, right []E) {
-		stage := memory[step%p.stages*stageSize:][:stageSize]
-		return stage[:p.left.size], stage[p.left.size:]
+	stage := func(n int) []E {
+		// The limits change nothing, but show that the tiles in a stage need no checks.
+		return memory[max(0, min(n, p.stages-1))*stageSize:][:stageSize]
 	}
-	fetch := func(step, share, shares int) {
+	fetch := func(to []E, step, share, shares int) {
 		if step >= steps {
 			return
 		}
 		// Adding the product of -0 and +0 changes no sum, not even the sign of a zero.
 		var zero E
 		k0 := first + step*p.depth
-		left, right := strips(step)
-		copyShare(t, p.left, left, origin[E]{func(i, k int) E { return a(batch, at.row+i, k0+k) }, s.m - at.row, end - k0, p.whole, num.Neg(zero)}, share, shares)
-		copyShare(t, p.right, right, origin[E]{func(j, k int) E { return b(batch, k0+k, at.column+j) }, s.n - at.column, end - k0, p.whole, zero}, share, shares)
+		left := origin[E]{func(i, k int) E { return a(batch, at.row+i, k0+k) }, s.m - at.row, end - k0, p.whole, num.Neg(zero)}
+		right := origin[E]{func(j, k int) E { return b(batch, k0+k, at.column+j) }, s.n - at.column, end - k0, p.whole, zero}
+		copyShare(t, p.left, to, left, share, shares)
+		copyShare(t, p.right, to[p.left.size:], right, share, shares)
 	}
-	load := func(step, slice int) G {
+	load := func(from []E, slice int) G {
 		if slice == 0 {
 			t.AwaitStores(p.stages - 2)
 			t.Barrier()
 		}
-		left, right := strips(step)
-		return p.load(left, right, slice*p.slice)
+		return p.load(from, from[p.left.size:], slice*p.slice)
 	}
 
 	for step := range p.stages - 1 {
 		if step > 0 {
-			t.AwaitStores(p.stages)
+			t.AwaitStores(p.stages) // only ends the batch
 		}
-		fetch(step, 0, 1)
+		fetch(stage(step), step, 0, 1)
 	}
 	var held [2]G
-	held[0] = load(0, 0)
+	held[0] = load(stage(0), 0)
+	previous, current := int32(p.stages-1), int32(0)
 	for step := range steps {
-		for slice := range slices {
-			// The last round loads what nothing uses, which is quicker than a test.
-			held[(slice+1)%2] = load(step+(slice+1)/slices, (slice+1)%slices)
-			if slice < slices-1 {
-				fetch(step+p.stages-1, slice, slices-1)
-			}
+		free, full := stage(int(previous)), stage(int(current))
+		if previous, current = current, current+1; int(current) == p.stages {
+			current = 0
+		}
+		for slice := range slices - 1 {
+			held[(slice+1)%2] = load(full, slice+1)
+			fetch(free, step+p.stages-1, slice, slices-1)
 			p.multiply(held[slice%2])
 		}
+		held[0] = load(stage(int(current)), 0) // in vain in the last step, which is quicker than a test
+		p.multiply(held[1])
 	}
 }

@@ -132,6 +132,11 @@ func newProduct[T any](a, b array.Expr[T], shape []int, ts *temporaries) product
 
 // multiply computes a product that is not empty.
 func multiply[T Element](p product[T], out *array.Array[T], how Method) error {
+	if p.wantsVendor(how) {
+		if done, err := multiplyInCuBLAS(&p, out); done {
+			return err
+		}
+	}
 	dev := (*core.Device)(p.dev)
 	_, brain := any(out).(*array.Array[num.BFloat16])
 	switch tensors := isSmall[T]() && how != Exact && !p.isTiny(); {
@@ -139,7 +144,7 @@ func multiply[T Element](p product[T], out *array.Array[T], how Method) error {
 		return multiplyOnTensorCores[num.BFloat16](p, out)
 	case tensors && !brain && dev.Has(ir.MultiplyF16):
 		return multiplyOnTensorCores[num.Float16](p, out)
-	case sizeOf[T]()/partsIn[T]() == sizeOf[float64]():
+	case isDouble[T]():
 		return multiplyExactly(asReal[float64](p), out)
 	}
 	return multiplyExactly(asReal[float32](p), out)

@@ -57,6 +57,8 @@ type processor struct {
 	regions  regions
 	profiler profiler
 
+	companions companions
+
 	outputMu sync.Mutex
 	output   io.Writer
 }
@@ -246,7 +248,7 @@ func (p *processor) close() error {
 	streams := p.streams.list()
 	errs := []error{p.finish(context.Background(), streams...), p.failures.untold(streams...), p.closeProfiler()}
 	p.kernels.release()
-	freeing := []error{p.memory.close(), p.closeStaging(), p.closePinned(), p.lanes.close()}
+	freeing := []error{p.closeCompanions(), p.memory.close(), p.closeStaging(), p.closePinned(), p.lanes.close()}
 	for _, s := range streams {
 		s.advance(s.issued.Load())
 		freeing = append(freeing, s.queue.Close())

@@ -179,10 +179,14 @@ func (p *printer) smallFloat(v *ir.Value) {
 		p.emit("cvt.f32.f16", p.name(v), p.compute(half, "cvt.u16.u32", pair))
 	default:
 		op := map[ir.Op]string{
-			ir.F32ToF16: "cvt.rn.f16.f32", ir.F64ToF16: "cvt.rn.f16.f64", ir.F32ToBF16: "cvt.rn.bf16.f32",
+			ir.F32ToF16: "cvt.rn.f16.f32", ir.F64ToF16: "cvt.rn.f16.f64",
 			ir.F32ToE4M3: "cvt.rn.satfinite.e4m3x2.f32", ir.F32ToE5M2: "cvt.rn.satfinite.e5m2x2.f32",
 		}[v.Op]
 		in := []string{p.operand(v, x)}
+		if v.Op == ir.F32ToBF16 { // the form for pairs runs at four times the rate
+			p.emit("cvt.rn.bf16x2.f32", p.name(v), "0f00000000", in[0])
+			return
+		}
 		if v.Op >= ir.F32ToE4M3 {
 			in = []string{"0f00000000", in[0]}
 		}
