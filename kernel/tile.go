@@ -68,10 +68,29 @@ func MultiplyAdd[T Half](t Thread, a LeftTile[T], b RightTile[T], c SumTile) Sum
 	return c
 }
 
-// Pairs calls visit for each of the four pairs of elements that the lane holds, which it may change.
-// They are in the given row, and in the given column, which is even, and the next.
-func (c *SumTile) Pairs(t Thread, visit func(row, column int, first, second *float32)) {
-	for quadrant := range 4 {
-		visit(t.Lane()>>2+quadrant&1*TileSize/2, t.Lane()&3*2+quadrant>>1*TileSize/2, &c.sums[2*quadrant], &c.sums[2*quadrant+1])
+// Each calls visit for each of the eight elements that the lane holds, which it may change.
+func (c *SumTile) Each(t Thread, visit func(row, column int, sum *float32)) {
+	for i := range c.sums {
+		visit(t.Lane()>>2+i>>1&1*TileSize/2, t.Lane()&3*2+i&1+i>>2*TileSize/2, &c.sums[i])
+	}
+}
+
+// Runs hands the elements out among the lanes, each of which visits two runs of four in a row, from a column
+// that is a multiple of 4. Storing those is quicker than storing in [SumTile.Each]. All 32 lanes must call it.
+func (c *SumTile) Runs(t Thread, visit func(row, column int, run [4]float32)) {
+	odd := t.Lane() & 1
+	for half := range 2 {
+		// An even lane gives up its pair of the right half, and the next its pair of the left.
+		left, right := [2]float32{c.sums[2*half], c.sums[2*half+1]}, [2]float32{c.sums[2*half+4], c.sums[2*half+5]}
+		given := right
+		if odd != 0 {
+			given = left
+		}
+		if taken := ShuffleXor(t, given, 1); odd != 0 {
+			left = taken
+		} else {
+			right = taken
+		}
+		visit(t.Lane()>>2+half*TileSize/2, t.Lane()&2*2+odd*TileSize/2, [4]float32{left[0], left[1], right[0], right[1]})
 	}
 }

@@ -16,14 +16,14 @@ func ExampleMultiplyAdd() {
 		}
 		t.Barrier()
 		sums := kernel.MultiplyAdd(t, kernel.LoadLeft(t, matrix, n, 1), kernel.LoadRight(t, matrix, 1, n), kernel.SumTile{})
-		sums.Pairs(t, func(row, column int, first, second *float32) {
-			if row < 3 && column == 0 {
-				out[2*row], out[2*row+1] = int32(*first), int32(*second)
+		sums.Each(t, func(row, column int, sum *float32) {
+			if row < 3 && column < 3 {
+				out[3*row+column] = int32(*sum)
 			}
 		})
 	}
-	show(gander.Range(32).Group(32), gram, []int32{1, 2, 3, 4, 5, 6}, 6)
-	// Output: [5 11 11 25 17 39]
+	show(gander.Range(32).Group(32), gram, []int32{1, 2, 3, 4, 5, 6}, 9)
+	// Output: [5 11 17 11 25 39 17 39 61]
 }
 
 func ExampleStoreAsync() {

@@ -9,16 +9,18 @@ import (
 // The blockings of exact products, with their speeds on an H100.
 var (
 	float32Blockings = []choice{
-		{blocking{128, 128, 64, 64, 8, 4}, 1},
-		{blocking{64, 64, 32, 32, 16, 3}, 0.75},
-		{blocking{16, 128, 16, 32, 16, 3}, 0.5},
-		{blocking{128, 16, 32, 16, 16, 3}, 0.45},
-		{blocking{32, 32, 16, 16, 16, 3}, 0.4},
+		{blocking{128, 256, 32, 128, 8, 4}, 1},
+		{blocking{128, 128, 32, 64, 8, 4}, 0.94},
+		{blocking{128, 64, 32, 64, 8, 4}, 0.88},
+		{blocking{64, 64, 32, 32, 16, 3}, 0.81},
+		{blocking{16, 128, 16, 32, 16, 3}, 0.76},
+		{blocking{128, 16, 32, 16, 16, 3}, 0.43},
+		{blocking{32, 32, 16, 16, 16, 3}, 0.5},
 	}
 	float64Blockings = []choice{
 		{blocking{128, 64, 32, 64, 8, 3}, 1},
-		{blocking{64, 64, 32, 32, 8, 3}, 0.8},
-		{blocking{32, 32, 16, 16, 16, 3}, 0.5},
+		{blocking{64, 64, 32, 32, 8, 3}, 0.92},
+		{blocking{32, 32, 16, 16, 16, 3}, 0.56},
 	}
 )
 
@@ -83,14 +85,9 @@ func multiplyBlocks[F num.Float, T Element](t kernel.Thread, s sizes, a, b reade
 		},
 	}.run(t, s, at, a, b)
 
-	run := min(g.outRun, columns.run)
 	for i := range rows.count {
-		for j := 0; j < columns.count; j += run {
-			if row, column := at.row+rows.at(i), at.column+columns.at(j); g.whole || row < s.m && column < s.n {
-				for e := range run {
-					put(out, (at.plane*s.m+row)*s.n+column+e, sums[i*columns.count+j+e])
-				}
-			}
+		for j := 0; j < columns.count; j += columns.run {
+			putRun(g, s, out, at.plane, at.row+rows.at(i), at.column+columns.at(j), sums[i*columns.count+j:][:columns.run])
 		}
 	}
 }

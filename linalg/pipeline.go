@@ -40,33 +40,38 @@ func (s strip) runs() (inLine, all int) {
 	return inLine, inLine * ceilDiv(s.lines*s.across, s.items)
 }
 
-// origin is a factor from the corner of a strip on.
+// origin is the place of a strip in its factor.
 type origin[E any] struct {
-	at           func(i, k int) E
-	outer, terms int // how many there are, if whole is not set
-	whole        bool
-	padding      E // stands for the elements past them
+	at         func(i, k int) E
+	i, k       int
+	outer, end int // the limits of those
+	padding    E   // stands for the terms from end on
 }
 
 // copyShare copies one of several equal shares of the item's runs.
 //
 //gander:unchecked
-func copyShare[E any](t kernel.Thread, s strip, to []E, from origin[E], share, shares int) {
+func copyShare[E any](t kernel.Thread, g tiling, s strip, to []E, from origin[E], share, shares int) {
 	inLine, all := s.runs()
 	for n := range ceilDiv(all, shares) {
 		run := share*ceilDiv(all, shares) + n
 		line := t.Local()/s.across + run/inLine*(s.items/s.across)
+		if run >= all || line >= s.lines {
+			continue
+		}
 		i, k, di, dk := (t.Local()%s.across+run%inLine*s.across)*s.run, line, 1, 0
 		if s.alongTerms {
 			i, k, di, dk = k, i, 0, 1
 		}
-		switch first := i*s.outerStride + k*s.termStride; {
-		case run >= all || line >= s.lines:
-		case from.whole || i < from.outer && k < from.terms:
+		first := i*s.outerStride + k*s.termStride
+		if i, k = from.i+i, from.k+k; !g.wholeBlocks { // the sums past the edge repeat others, and are not stored
+			i = min(i, (from.outer-1)&^(di*(s.run-1)))
+		}
+		if g.wholeSteps || k < from.end {
 			for e := range s.run {
 				kernel.StoreAsync(&to[first+e], from.at(i+e*di, k+e*dk))
 			}
-		default:
+		} else {
 			for e := range s.run {
 				to[first+e] = from.padding
 			}
@@ -89,9 +94,9 @@ func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) 
 	batch, first, end := s.terms(at.plane)
 	steps, slices, stageSize := ceilDiv(end-first, p.depth), p.depth/p.slice, p.left.size+p.right.size
 	memory := kernel.Shared[E](t, p.stages*stageSize)
-	stage := func(n int) []E {
+	stage := func(n int32) []E {
 		// The limits change nothing, but show that the tiles in a stage need no checks.
-		return memory[max(0, min(n, p.stages-1))*stageSize:][:stageSize]
+		return memory[int(max(0, min(n, int32(p.stages-1))))*stageSize:][:stageSize]
 	}
 	fetch := func(to []E, step, share, shares int) {
 		if step >= steps {
@@ -100,10 +105,10 @@ func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) 
 		// Adding the product of -0 and +0 changes no sum, not even the sign of a zero.
 		var zero E
 		k0 := first + step*p.depth
-		left := origin[E]{func(i, k int) E { return a(batch, at.row+i, k0+k) }, s.m - at.row, end - k0, p.whole, num.Neg(zero)}
-		right := origin[E]{func(j, k int) E { return b(batch, k0+k, at.column+j) }, s.n - at.column, end - k0, p.whole, zero}
-		copyShare(t, p.left, to, left, share, shares)
-		copyShare(t, p.right, to[p.left.size:], right, share, shares)
+		left := origin[E]{func(i, k int) E { return a(batch, i, k) }, at.row, k0, s.m, end, num.Neg(zero)}
+		right := origin[E]{func(j, k int) E { return b(batch, k, j) }, at.column, k0, s.n, end, zero}
+		copyShare(t, p.tiling, p.left, to, left, share, shares)
+		copyShare(t, p.tiling, p.right, to[p.left.size:], right, share, shares)
 	}
 	load := func(from []E, slice int) G {
 		if slice == 0 {
@@ -117,13 +122,13 @@ func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) 
 		if step > 0 {
 			t.AwaitStores(p.stages) // only ends the batch
 		}
-		fetch(stage(step), step, 0, 1)
+		fetch(stage(int32(step)), step, 0, 1)
 	}
 	var held [2]G
 	held[0] = load(stage(0), 0)
 	previous, current := int32(p.stages-1), int32(0)
 	for step := range steps {
-		free, full := stage(int(previous)), stage(int(current))
+		free, full := stage(previous), stage(current)
 		if previous, current = current, current+1; int(current) == p.stages {
 			current = 0
 		}
@@ -132,7 +137,7 @@ func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) 
 			fetch(free, step+p.stages-1, slice, slices-1)
 			p.multiply(held[slice%2])
 		}
-		held[0] = load(stage(int(current)), 0) // in vain in the last step, which is quicker than a test
+		held[0] = load(stage(current), 0) // in vain in the last step, which is quicker than a test
 		p.multiply(held[1])
 	}
 }

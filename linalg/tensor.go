@@ -11,10 +11,11 @@ import (
 // tensorBlockings have their speeds on an H100.
 var tensorBlockings = []choice{
 	{blocking{128, 256, 64, 64, 64, 3}, 1},
-	{blocking{128, 128, 64, 64, 32, 4}, 0.9},
-	{blocking{64, 64, 32, 32, 64, 3}, 0.5},
-	{blocking{16, 128, 16, 32, 64, 3}, 0.25},
-	{blocking{32, 32, 16, 16, 64, 3}, 0.2},
+	{blocking{128, 128, 64, 64, 32, 3}, 0.78},
+	{blocking{128, 64, 64, 32, 64, 3}, 0.56},
+	{blocking{64, 64, 32, 32, 64, 3}, 0.43},
+	{blocking{16, 128, 16, 32, 64, 3}, 0.19},
+	{blocking{32, 32, 16, 16, 32, 4}, 0.2},
 }
 
 // multiplyOnTensorCores multiplies small floats as Hs, which hold each of them exactly.
@@ -74,14 +75,8 @@ func multiplyTensors[H kernel.Half, T Element](t kernel.Thread, s sizes, a, b re
 
 	for i := range down {
 		for j := range across {
-			sums[i][j].Pairs(t, func(row, column int, first, second *float32) {
-				row, column = at.row+top+i*size+row, at.column+side+j*size+column
-				if place := (at.plane*s.m+row)*s.n + column; g.whole || row < s.m && column < s.n {
-					put(out, place, *first)
-					if g.outRun > 1 || column+1 < s.n {
-						put(out, place+1, *second)
-					}
-				}
+			sums[i][j].Runs(t, func(row, column int, run [4]float32) {
+				putRun(g, s, out, at.plane, at.row+top+i*size+row, at.column+side+j*size+column, run[:])
 			})
 		}
 	}

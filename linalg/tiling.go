@@ -7,6 +7,7 @@ import (
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
 )
 
 // vectorBytes is the most that an item moves with one instruction of a GPU.
@@ -55,7 +56,8 @@ type tiling struct {
 	blocking
 	left, right traversal
 	outRun      int  // a power of two that divides the rows of the result
-	whole       bool // no block, and no step, reaches past the matrices
+	wholeBlocks bool // no block reaches past the result
+	wholeSteps  bool // no step reaches past the last term
 }
 
 // traversal says how a factor lies in memory.
@@ -64,10 +66,10 @@ type traversal struct {
 	run        int  // a power of two that divides the size of the matrix in that direction
 }
 
-func newTiling(rows, columns, subgroupRows, subgroupColumns, depth, stages, leftAlongTerms, leftRun, rightAlongTerms, rightRun, outRun, whole int) tiling {
+func newTiling(rows, columns, subgroupRows, subgroupColumns, depth, stages, leftAlongTerms, leftRun, rightAlongTerms, rightRun, outRun, wholeBlocks, wholeSteps int) tiling {
 	return tiling{
 		blocking{rows, columns, subgroupRows, subgroupColumns, depth, stages},
-		traversal{leftAlongTerms != 0, leftRun}, traversal{rightAlongTerms != 0, rightRun}, outRun, whole != 0,
+		traversal{leftAlongTerms != 0, leftRun}, traversal{rightAlongTerms != 0, rightRun}, outRun, wholeBlocks != 0, wholeSteps != 0,
 	}
 }
 
@@ -95,7 +97,7 @@ func (p product[E]) launchTiled(b blocking, kernel, out any) error {
 	leftAlongTerms, leftRun := along(left, columnBand, rowBand)
 	rightAlongTerms, rightRun := along(right, rowBand, columnBand)
 	constants := left.Consts(newTilingFunc, b.rows, b.columns, b.subgroupRows, b.subgroupColumns, b.depth, b.stages,
-		leftAlongTerms, leftRun, rightAlongTerms, rightRun, run(p.n), bit(p.m%b.rows == 0 && p.n%b.columns == 0 && p.k%b.depth == 0))
+		leftAlongTerms, leftRun, rightAlongTerms, rightRun, run(p.n), bit(p.m%b.rows == 0 && p.n%b.columns == 0), bit(p.k%b.depth == 0))
 	grid := gander.Range(p.planes(), ceilDiv(p.m, b.rows)*ceilDiv(p.n, b.columns)*b.items()).Group(1, b.items())
 	return p.launch(left, right, grid, kernel, constants, out)
 }
@@ -119,4 +121,18 @@ func (g tiling) blockOf(t kernel.Thread, s sizes) block {
 func (g tiling) subgroupCorner(t kernel.Thread) (row, column int) {
 	across := g.columns / g.subgroupColumns
 	return t.Subgroup() / across * g.subgroupRows, t.Subgroup() % across * g.subgroupColumns
+}
+
+// putRun stores those that exist of some sums in a row. Their number is a power of two that divides column.
+//
+//gander:unchecked
+func putRun[F num.Float, T Element](g tiling, s sizes, out []T, plane, row, column int, sums []F) {
+	together := min(g.outRun, len(sums))
+	for j := 0; j < len(sums); j += together {
+		if g.wholeBlocks || row < s.m && column+j < s.n {
+			for e := j; e < j+together; e++ {
+				put(out, (plane*s.m+row)*s.n+column+e, sums[e])
+			}
+		}
+	}
 }

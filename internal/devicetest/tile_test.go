@@ -27,14 +27,9 @@ func tilesAskew() tileLayout     { return tileLayout{3, tilePitch, 1} }
 func tileProduct[T kernel.Half](t kernel.Thread, l tileLayout, data []T, out []float32) {
 	data = data[t.Subgroup()*l.start:]
 	var c kernel.SumTile
-	c.Pairs(t, func(row, column int, first, second *float32) {
-		*first, *second = float32(16*row+column), float32(16*row+column+1)
-	})
+	c.Each(t, func(row, column int, sum *float32) { *sum = float32(16*row + column) })
 	c = kernel.MultiplyAdd(t, kernel.LoadLeft(t, data, l.rowStride, l.columnStride), kernel.LoadRight(t, data[8:], l.rowStride, l.columnStride), c)
-	c.Pairs(t, func(row, column int, first, second *float32) {
-		at := 256*t.Subgroup() + 16*row + column
-		out[at], out[at+1] = *first, *second
-	})
+	c.Runs(t, func(row, column int, run [4]float32) { copy(out[256*t.Subgroup()+16*row+column:], run[:]) })
 }
 
 func sharedTileProduct[T kernel.Half](t kernel.Thread, layout func() tileLayout, data []T, out []float32) {
