@@ -20,7 +20,7 @@ type Field interface {
 //	lower[i]·x[i-1] + diagonal[i]·x[i] + upper[i]·x[i+1] = rhs[i]
 //
 // The four operands are broadcast to one shape, so a coefficient may be an [array.Scalar], and each
-// position on the other axes is a system of its own. The first of lower and the last of upper are not read.
+// position on the other axes is a system of its own. The first of lower and the last of upper are ignored.
 //
 // It eliminates without exchanging rows (the Thomas algorithm), which is stable for matrices that are
 // diagonally dominant or positive definite. A zero pivot is an error, which comes from reading the result.
@@ -66,28 +66,69 @@ func SolveTridiagonal[T Field](lower, diagonal, upper, rhs array.Expr[T], axis i
 // systemsInGroup is small, so that few systems spread over many of a GPU's processors.
 const systemsInGroup = 64
 
+// runBytes is how much of each operand an item takes at once. Along the last axis, less would waste most of
+// what memory delivers.
+const runBytes = 64
+
+// equation is one row of a system.
+type equation[T any] struct{ lower, diagonal, upper, rhs T }
+
 // solveTridiagonal turns each row into x[i] + above·x[i+1] = right, and then goes back through the rows.
 // It keeps them with the systems side by side, whatever the operands' layout.
 //
 //gander:unchecked
 func solveTridiagonal[T Field](t kernel.Thread, n int, lower, diagonal, upper, rhs func(system, i int) T, rows []T, store func(system, i int, x T)) {
-	system, systems := t.Index(), t.Size()
-	pivot, right := diagonal(system, 0), rhs(system, 0)
-	singular := pivot == 0
-	for i := 1; i < n; i++ {
-		above, below := num.Div(upper(system, i-1), pivot), lower(system, i)
-		right = num.Div(right, pivot)
-		rows[2*(i-1)*systems+system], rows[(2*i-1)*systems+system] = above, right
-		pivot, right = diagonal(system, i)-num.Mul(below, above), rhs(system, i)-num.Mul(below, right)
-		singular = singular || pivot == 0
+	const longestRun = runBytes / 4
+	system, systems, run := t.Index(), t.Size(), runBytes/sizeOf[T]()
+	inRuns := n &^ (run - 1)
+	read := func(i int) equation[T] {
+		return equation[T]{lower(system, i), diagonal(system, i), upper(system, i), rhs(system, i)}
+	}
+
+	var above, right T
+	singular := false
+	eliminate := func(i int, e equation[T]) {
+		if i == 0 {
+			e.lower = 0
+		}
+		if i == n-1 {
+			e.upper = 0
+		}
+		pivot := e.diagonal - num.Mul(e.lower, above)
+		above, right, singular = num.Div(e.upper, pivot), num.Div(e.rhs-num.Mul(e.lower, right), pivot), singular || pivot == 0
+		rows[2*i*systems+system], rows[(2*i+1)*systems+system] = above, right
+	}
+	for i := 0; i < inRuns; i += run {
+		var equations [longestRun]equation[T]
+		for j := range run {
+			equations[j] = read(i + j)
+		}
+		for j := range run {
+			eliminate(i+j, equations[j])
+		}
+	}
+	for i := inRuns; i < n; i++ {
+		eliminate(i, read(i))
 	}
 	if singular {
 		panic("linalg.SolveTridiagonal: a pivot is zero: the system is singular, or needs its rows exchanged")
 	}
-	x := num.Div(right, pivot)
-	store(system, n-1, x)
-	for i := n - 2; i >= 0; i-- {
+
+	var x T
+	substitute := func(i int) T {
 		x = rows[(2*i+1)*systems+system] - num.Mul(rows[2*i*systems+system], x)
-		store(system, i, x)
+		return x
+	}
+	for i := n - 1; i >= inRuns; i-- {
+		store(system, i, substitute(i))
+	}
+	for i := inRuns - run; i >= 0; i -= run {
+		var unknowns [longestRun]T
+		for j := run - 1; j >= 0; j-- {
+			unknowns[j] = substitute(i + j)
+		}
+		for j := range run {
+			store(system, i+j, unknowns[j])
+		}
 	}
 }
