@@ -27,8 +27,10 @@ func MatMul[T Element](a, b array.Expr[T], method ...Method) *array.Array[T] {
 	defer ts.free()
 	aShape, bShape := fuse.NodeOf(a).Shape, fuse.NodeOf(b).Shape
 	switch {
+	case len(aShape) == 1 && len(bShape) == 1:
+		return array.Dot(a, b)
 	case len(bShape) == 1:
-		return array.Dot(a, b, -1)
+		return array.Dot(a, inMemory(&ts, b), -1)
 	case len(aShape) == 1:
 		return array.Dot(inMemory(&ts, a).Unsqueeze(1), b, -2)
 	}

@@ -1,6 +1,7 @@
 package linalg_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -205,6 +206,70 @@ func TestMatMul(t *testing.T) {
 	} {
 		t.Run(c.name, c.test)
 	}
+}
+
+// TestSumsKeepFloat32 has sums that rise far beyond what 16 bits hold exactly, and come back.
+func TestSumsKeepFloat32(t *testing.T) {
+	const m, k, n = 16, 4096, 8
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		a := array.Full(dev, num.Convert[num.BFloat16](3), m, k)
+		b := array.FromFunc(dev, func(i int) num.BFloat16 {
+			if term := i / n; term >= k/2 {
+				return num.Convert[num.BFloat16](-(k - 1 - term) % 251)
+			} else if term > 0 {
+				return num.Convert[num.BFloat16](term % 251)
+			}
+			return num.Convert[num.BFloat16](1)
+		}, k, n)
+		for _, method := range []linalg.Method{linalg.Fast, linalg.Builtin} {
+			if got := read(t, linalg.MatMul(a, b, method)); slices.ContainsFunc(got, func(x num.BFloat16) bool { return x.Float32() != 3 }) {
+				t.Errorf("method %d gives %v, want all 3", method, got)
+			}
+		}
+	})
+}
+
+// TestOrder pins the order of an exact product, and the sign of a sum that underflows before its last step ends.
+func TestOrder(t *testing.T) {
+	const m, k, n = 37, 45, 70
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		for _, scale := range []float32{1, 0x1p-80} {
+			a, b := array.Mul(noise[float32](dev, m, k), array.Scalar(scale)).Eval(), array.Mul(noise[float32](dev, k, n), array.Scalar(scale)).Eval()
+			left, right := read(t, a), read(t, b)
+			for at, got := range read(t, linalg.MatMul(a, b)) {
+				var want float32
+				for i := range k {
+					want = num.FMA(left[at/n*k+i], right[i*n+at%n], want)
+				}
+				if math.Float32bits(got) != math.Float32bits(want) {
+					t.Fatalf("element %d is %v, want %v", at, got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestInStreamsAndGraphs(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		stream, err := dev.NewStream()
+		if err != nil {
+			t.Fatal(err)
+		}
+		x := array.From(stream, []float32{1, 1, 0, 1}, 2, 2)
+		square, err := stream.Record(func() error { return array.Assign(x, linalg.MatMul(x, array.Neg(x), linalg.Fast)) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(square.Launch(), square.Launch()); err != nil {
+			t.Fatal(err)
+		}
+		if got := read(t, x); !slices.Equal(got, []float32{-1, -4, 0, -1}) {
+			t.Errorf("got %v", got)
+		}
+		if err := stream.Close(); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestShapes(t *testing.T) {

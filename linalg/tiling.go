@@ -25,10 +25,10 @@ func (b blocking) items() int {
 	return b.rows / b.subgroupRows * (b.columns / b.subgroupColumns) * kernel.SubgroupSize
 }
 
-// sharedElements gives the most elements of the given size that a group keeps in shared memory.
-func (b blocking) sharedElements(size int) int {
-	padding := vectorBytes / size
-	return b.stages * ((b.rows+b.columns)*b.depth + padding*(max(b.rows, b.depth)+max(b.columns, b.depth)))
+// fits reports whether the device has the shared memory for a blocking, however the factors lie.
+func (p product[E]) fits(b blocking) bool {
+	stage := (b.rows+b.columns)*b.depth*sizeOf[E]() + vectorBytes*(max(b.rows, b.depth)+max(b.columns, b.depth))
+	return int64(b.stages*stage) <= (*core.Device)(p.dev).Info().MaxShared
 }
 
 // A choice is a blocking with its speed in a large product, relative to the others of its list.
@@ -37,14 +37,14 @@ type choice struct {
 	speed float64
 }
 
-// choose gives the blocking that should end soonest, of those whose elements of the given size fit the device.
+// choose gives the blocking that should end soonest, of those that fit.
 func (p product[E]) choose(choices []choice) blocking {
 	const processors = 132 // of a large GPU
 	best, least := choices[len(choices)-1].blocking, math.Inf(1)
 	for _, c := range choices {
 		groups := p.planes() * ceilDiv(p.m, c.rows) * ceilDiv(p.n, c.columns)
 		time := float64(ceilDiv(groups, processors)*c.rows*c.columns) / c.speed
-		if time < least && int64(c.sharedElements(sizeOf[E]())*sizeOf[E]()) <= (*core.Device)(p.dev).Info().MaxShared {
+		if time < least && p.fits(c.blocking) {
 			best, least = c.blocking, time
 		}
 	}

@@ -1,6 +1,7 @@
 package devicetest
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +76,31 @@ func testTiles[T kernel.Half](t *testing.T, layouts ...func() tileLayout) {
 func TestTiles(t *testing.T) {
 	t.Run("Float16", func(t *testing.T) { testTiles[num.Float16](t, tilesByRows, tilesByColumns, tilesAskew) })
 	t.Run("BFloat16", func(t *testing.T) { testTiles[num.BFloat16](t, tilesByRows) })
+}
+
+// TestTileError holds a product of numbers of very different sizes to the bound in the comment of MultiplyAdd.
+func TestTileError(t *testing.T) {
+	values := mapped(noise[uint16](5, tileElements), func(bits uint16) num.Float16 { return num.Float16FromBits(bits&^0x7c00 | (bits>>10%16+8)<<10) })
+	each(t, func(t *testing.T, dev *gander.Device) {
+		out := array.Zeros[float32](dev, 512)
+		if err := gander.Launch(dev, gander.Range(64).Group(64), sharedTileProduct[num.Float16], tilesByRows, array.From(dev, values), out); err != nil {
+			t.Fatal(err)
+		}
+		got, err := out.Read()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, x := range got[:256] {
+			sum, size := float64(i), float64(i)
+			for k := range 16 {
+				term := values[i/16*tilePitch+k].Float64() * values[8+k*tilePitch+i%16].Float64()
+				sum, size = sum+term, size+math.Abs(term)
+			}
+			if !(math.Abs(float64(x)-sum) <= 0x1p-18*size) {
+				t.Errorf("element %d is %v, want %v", i, x, sum)
+			}
+		}
+	})
 }
 
 func tileOfSomeLanes(t kernel.Thread, l tileLayout, data []num.Float16, out []float32) {
