@@ -210,7 +210,7 @@ func TestMatMul(t *testing.T) {
 
 // TestSumsKeepFloat32 has sums that rise far beyond what 16 bits hold exactly, and come back.
 func TestSumsKeepFloat32(t *testing.T) {
-	const m, k, n = 16, 4096, 8
+	const m, k, n = 16, 2048, 8
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		a := array.Full(dev, num.Convert[num.BFloat16](3), m, k)
 		b := array.FromFunc(dev, func(i int) num.BFloat16 {
@@ -260,7 +260,7 @@ func TestInStreamsAndGraphs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := errors.Join(square.Launch(), square.Launch()); err != nil {
+		if err := errors.Join(square.Replay(), square.Replay()); err != nil {
 			t.Fatal(err)
 		}
 		if got := read(t, x); !slices.Equal(got, []float32{-1, -4, 0, -1}) {

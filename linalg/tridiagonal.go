@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
@@ -24,7 +25,8 @@ type Field interface {
 //
 // It eliminates without exchanging rows (the Thomas algorithm), which is stable for matrices that are
 // diagonally dominant or positive definite. A zero pivot is an error, which comes from reading the result.
-// Each system is one work item, so a GPU needs thousands of them. Scratch memory is twice the result.
+// Each system is one work item, so a GPU needs thousands of them. Scratch memory is twice the result,
+// with the systems rounded up to whole groups.
 func SolveTridiagonal[T Field](lower, diagonal, upper, rhs array.Expr[T], axis int) *array.Array[T] {
 	operands := []*fuse.Node{fuse.NodeOf(lower), fuse.NodeOf(diagonal), fuse.NodeOf(upper), fuse.NodeOf(rhs)}
 	dev, err := fuse.DeviceOf(operands...)
@@ -54,35 +56,46 @@ func SolveTridiagonal[T Field](lower, diagonal, upper, rhs array.Expr[T], axis i
 		}
 	}
 	p.Split(others, []int{axis})
-	rows := empty[T](dev, 2, p.Len(1), p.Len(0))
+	systems, n, run := p.Len(0), p.Len(1), 1
+	if p.Fastest() == 1 {
+		run = runBytes / sizeOf[T]()
+	}
+	group := min(systemsInGroup, 1<<bits.Len(uint(systems-1)))
+	rows := empty[T](dev, ceilDiv(systems, group), n, 2, group)
 	defer rows.Free()
 	if err := fuse.NodeOf(rows).Err; err != nil {
 		return failing(x, err)
 	}
-	return failing(x, p.Launch(gander.Range(p.Len(0)).Group(systemsInGroup), solveTridiagonal[T],
-		p.Len(1), p.Reader(0), p.Reader(1), p.Reader(2), p.Reader(3), rows, p.Writer(4)))
+	return failing(x, p.Launch(gander.Range(systems).Group(group), solveTridiagonal[T],
+		n, p.Const(run), p.Reader(0), p.Reader(1), p.Reader(2), p.Reader(3), rows, p.Writer(4)))
 }
 
 // systemsInGroup is small, so that few systems spread over many of a GPU's processors.
 const systemsInGroup = 64
 
-// runBytes is how much of each operand an item takes at once. Along the last axis, less would waste most of
-// what memory delivers.
+// runBytes is how much of each operand an item takes at once, where a system's rows are neighbours.
+// Less would waste most of what a GPU's memory delivers.
 const runBytes = 64
 
 // equation is one row of a system.
 type equation[T any] struct{ lower, diagonal, upper, rhs T }
 
 // solveTridiagonal turns each row into x[i] + above·x[i+1] = right, and then goes back through the rows.
-// It keeps them with the systems side by side, whatever the operands' layout.
+// It keeps them with a group's systems side by side, whatever the operands' layout.
 //
 //gander:unchecked
-func solveTridiagonal[T Field](t kernel.Thread, n int, lower, diagonal, upper, rhs func(system, i int) T, rows []T, store func(system, i int, x T)) {
+func solveTridiagonal[T Field](t kernel.Thread, n int, runLength func() int,
+	lower, diagonal, upper, rhs func(system, i int) T, rows []T, store func(system, i int, x T),
+) {
 	const longestRun = runBytes / 4
-	system, systems, run := t.Index(), t.Size(), runBytes/sizeOf[T]()
+	system, run := t.Index(), runLength()
 	inRuns := n &^ (run - 1)
 	read := func(i int) equation[T] {
 		return equation[T]{lower(system, i), diagonal(system, i), upper(system, i), rhs(system, i)}
+	}
+	kept := func(i int) (above, right *T) {
+		at := 2*(t.Group()*n+i)*t.GroupSize() + t.Local()
+		return &rows[at], &rows[at+t.GroupSize()]
 	}
 
 	var above, right T
@@ -96,7 +109,8 @@ func solveTridiagonal[T Field](t kernel.Thread, n int, lower, diagonal, upper, r
 		}
 		pivot := e.diagonal - num.Mul(e.lower, above)
 		above, right, singular = num.Div(e.upper, pivot), num.Div(e.rhs-num.Mul(e.lower, right), pivot), singular || pivot == 0
-		rows[2*i*systems+system], rows[(2*i+1)*systems+system] = above, right
+		keptAbove, keptRight := kept(i)
+		*keptAbove, *keptRight = above, right
 	}
 	for i := 0; i < inRuns; i += run {
 		var equations [longestRun]equation[T]
@@ -116,7 +130,8 @@ func solveTridiagonal[T Field](t kernel.Thread, n int, lower, diagonal, upper, r
 
 	var x T
 	substitute := func(i int) T {
-		x = rows[(2*i+1)*systems+system] - num.Mul(rows[2*i*systems+system], x)
+		above, right := kept(i)
+		x = *right - num.Mul(*above, x)
 		return x
 	}
 	for i := n - 1; i >= inRuns; i-- {
