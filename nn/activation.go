@@ -1,3 +1,4 @@
+//nolint:unconvert // converting a product keeps Go from fusing it with a sum
 package nn
 
 import (
@@ -51,8 +52,8 @@ func GELUGrad[T num.AnyFloat](x, dy array.Expr[T]) array.Expr[T] {
 
 // An activation is an empty struct that computes in F.
 type activation[F num.Float] interface {
-	value(x F) F
-	gradient(x, dy F) F
+	Value(x F) F
+	Gradient(x, dy F) F
 }
 
 func activate[Single activation[float32], Double activation[float64], T num.AnyFloat](x array.Expr[T]) array.Expr[T] {
@@ -71,23 +72,23 @@ type precisions[Single, Double any] struct {
 
 func valueOf[T num.AnyFloat, Single activation[float32], Double activation[float64]](x T, f precisions[Single, Double]) T {
 	if isDouble[T]() {
-		return num.Convert[T](f.double.value(num.Convert[float64](x)))
+		return num.Convert[T](f.double.Value(num.Convert[float64](x)))
 	}
-	return num.Convert[T](f.single.value(num.Convert[float32](x)))
+	return num.Convert[T](f.single.Value(num.Convert[float32](x)))
 }
 
 func gradientOf[T num.AnyFloat, Single activation[float32], Double activation[float64]](x, dy T, f precisions[Single, Double]) T {
 	if isDouble[T]() {
-		return num.Convert[T](f.double.gradient(num.Convert[float64](x), num.Convert[float64](dy)))
+		return num.Convert[T](f.double.Gradient(num.Convert[float64](x), num.Convert[float64](dy)))
 	}
-	return num.Convert[T](f.single.gradient(num.Convert[float32](x), num.Convert[float32](dy)))
+	return num.Convert[T](f.single.Gradient(num.Convert[float32](x), num.Convert[float32](dy)))
 }
 
 type relu[F num.Float] struct{}
 
-func (relu[F]) value(x F) F { return max(x, 0) }
+func (relu[F]) Value(x F) F { return max(x, 0) }
 
-func (relu[F]) gradient(x, dy F) F {
+func (relu[F]) Gradient(x, dy F) F {
 	if x <= 0 {
 		return 0
 	}
@@ -107,12 +108,12 @@ func logistic[F num.Float](x F) (rising, falling F) {
 
 type sigmoid[F num.Float] struct{}
 
-func (sigmoid[F]) value(x F) F {
+func (sigmoid[F]) Value(x F) F {
 	rising, _ := logistic(x)
 	return rising
 }
 
-func (sigmoid[F]) gradient(x, dy F) F {
+func (sigmoid[F]) Gradient(x, dy F) F {
 	rising, falling := logistic(x)
 	return F(F(rising*falling) * dy)
 }
@@ -122,9 +123,9 @@ const far = 1000
 
 type silu[F num.Float] struct{}
 
-func (silu[F]) value(x F) F { return F(max(x, -far) * sigmoid[F]{}.value(x)) }
+func (silu[F]) Value(x F) F { return F(max(x, -far) * sigmoid[F]{}.Value(x)) }
 
-func (silu[F]) gradient(x, dy F) F {
+func (silu[F]) Gradient(x, dy F) F {
 	rising, falling := logistic(x)
 	return F(F(rising*num.FMA(min(max(x, -far), far), falling, 1)) * dy)
 }
@@ -138,9 +139,9 @@ func normalBelow[F num.Float](x F) F {
 	return F(0.5 * num.Erfc(F(x*(-1/math.Sqrt2))))
 }
 
-func (gelu[F]) value(x F) F { return F(max(x, -far) * normalBelow(x)) }
+func (gelu[F]) Value(x F) F { return F(max(x, -far) * normalBelow(x)) }
 
-func (gelu[F]) gradient(x, dy F) F {
+func (gelu[F]) Gradient(x, dy F) F {
 	x = min(max(x, -far), far)
 	density := F(num.Exp(F(F(x*x)*-0.5)) * (1 / (math.Sqrt2 * math.SqrtPi)))
 	return F(num.FMA(x, density, normalBelow(x)) * dy)

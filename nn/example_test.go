@@ -27,7 +27,7 @@ func show(x array.Expr[float32]) {
 
 func ExampleSoftmax() {
 	dev := open()
-	defer dev.Close()
+	defer func() { _ = dev.Close() }()
 
 	scores := array.From(dev, []float32{1, 2, 3, 5, 5, 5}, 2, 3)
 	cooled := array.Mul(scores, array.Scalar[float32](2)) // computed inside the softmax's kernel
@@ -37,7 +37,7 @@ func ExampleSoftmax() {
 
 func ExampleLayerNorm() {
 	dev := open()
-	defer dev.Close()
+	defer func() { _ = dev.Close() }()
 
 	x := array.From(dev, []float32{1, 2, 3, 1e6, 1e6 + 10, 1e6 + 20}, 2, 3)
 	scale := array.From(dev, []float32{1, 1, 2})
@@ -47,7 +47,7 @@ func ExampleLayerNorm() {
 
 func ExampleCrossEntropy() {
 	dev := open()
-	defer dev.Close()
+	defer func() { _ = dev.Close() }()
 
 	logits := array.From(dev, []float32{2, 0, 0, 0, 0, 0}, 2, 3)
 	labels := array.From(dev, []int32{0, 2})
@@ -60,7 +60,7 @@ func ExampleCrossEntropy() {
 
 func ExampleGELU() {
 	dev := open()
-	defer dev.Close()
+	defer func() { _ = dev.Close() }()
 
 	x, bias := array.From(dev, []float32{-2, -1, 0, 1}, 2, 2), array.From(dev, []float32{1, 1})
 	show(nn.GELU(array.Add(x, bias))) // one launch

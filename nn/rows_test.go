@@ -28,6 +28,8 @@ func verify[T num.AnyFloat](t *testing.T, op operation[T], p problem[T], upload 
 		want, floor := p.expect(op), 1.0
 		if op.name == "Softmax" {
 			floor = 0
+		} else if strings.HasSuffix(op.name, "NormGrad") && p.x.Shape[p.axis] <= 3 {
+			floor = 1 / math.Sqrt(epsilon) // a short row may have no spread, and then terms this large cancel
 		}
 		var earlier []float64
 		testdevice.Each(t, func(t *testing.T, dev *gander.Device) {

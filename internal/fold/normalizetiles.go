@@ -160,7 +160,7 @@ func summarize[F num.Float, N Normalizer[F]](h *holder, rule N, constants Consta
 		centres := totalColumns(h, 1, op, identity[F](needs.Centre), func(i, _ int) F { return element(i).X })
 		for v := range h.span {
 			if summaries[v].Centre = centres[v]; needs.Centre == Mean {
-				summaries[v].Centre = F(centres[v] * constants.Share)
+				summaries[v].Centre = num.Mul(centres[v], constants.Share)
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func sharesMultiprocessor(f *ir.Func) bool {
 	const fewest, most = 257, 512 // smaller groups are not alone, and larger ones would get too few registers
 	size := f.GroupSize()
 	return fewest <= size && size <= most && f.Uses(ir.Barrier) && !f.Uses(ir.Loop) &&
-		keptAcrossBarriers(f)+spareRegisters <= int(multiprocessorRegisters/(2*size))
+		keptAcrossBarriers(f)+spareRegisters <= multiprocessorRegisters/(2*size)
 }
 
 // keptAcrossBarriers gives the most registers that are live at a barrier of a kernel without loops.
