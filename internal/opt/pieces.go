@@ -165,7 +165,7 @@ func (p *pieces) keep(v *ir.Value) {
 
 // places makes room in a thread's memory for the kept values. Those whose lifetimes do not overlap
 // share a cell, if they have one type. Each pointer has its own, which keeps its origin known.
-func (p *pieces) places(b *ir.Builder) map[*ir.Value]*ir.Value {
+func (p *pieces) places(b *ir.Builder, inMemory bool) map[*ir.Value]*ir.Value {
 	var tenants []*ir.Value // the latest of each cell
 	cells, places := map[*ir.Value]int{}, map[*ir.Value]*ir.Value{}
 	slices.SortStableFunc(p.kept, func(v, w *ir.Value) int { return cmp.Compare(p.lives[v.ID].first, p.lives[w.ID].first) })
@@ -181,6 +181,9 @@ func (p *pieces) places(b *ir.Builder) map[*ir.Value]*ir.Value {
 		tenants[cell], cells[v] = v, cell
 	}
 	frame := b.Emit(ir.Local, ir.Ptr, 8*uint64(len(tenants)))
+	if inMemory { // a compiler cannot tell that this index is zero, and so makes no registers of the cells
+		frame = b.Index(frame, b.OpInt(ir.ShrU, b.Arg(ir.I64, ir.SlotArg), 63), 8)
+	}
 	for _, v := range p.kept {
 		if v.Type != ir.Ptr {
 			places[v] = b.Field(frame, 8*int64(cells[v]))

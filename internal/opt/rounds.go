@@ -33,7 +33,8 @@ func (s *variant) meetStrictly(f *ir.Func) *ir.Func {
 	}
 	r := &rounds{Rewriter: ir.Rewriting(f), pieces: cutAtWaits(f)}
 	r.Replace = r.replace
-	r.places = r.pieces.places(r.Builder)
+	// A CPU runtime would copy every register to memory and back at each barrier, and take long to compile that.
+	r.places = r.pieces.places(r.Builder, s.abilities.Vectorizes)
 	for v := range f.Body.All() {
 		if v.Op == ir.Local && r.IsLive(v) {
 			r.Copy(v)

@@ -34,6 +34,7 @@ var backends = []*Backend{
 	{Name: "cuda", optional: true, Huge: true},
 	{Name: "hip", optional: true, Huge: true},
 	{Name: "opencl-checked", onRequest: true, Huge: true},
+	{Name: "opencl-gpu", onRequest: true},
 	{Name: "opencl-bare", onRequest: true},
 }
 

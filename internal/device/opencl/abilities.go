@@ -138,7 +138,7 @@ func (a Abilities) notes() []string {
 		either(has(spirv.ExactDivision), "exact float32 division", either(has(spirv.Float64),
 			"exact float32 division, emulated in float64", "no exact float32 division: kernels that need it are refused")),
 		either(has(spirv.ExtendedAtomics), "64-bit atomics", "64-bit atomics, some emulated by compare-and-swap"),
-		either(has(spirv.Subgroups), "subgroups of 32", "subgroups of 32, emulated in shared memory"),
+		either(a.Abilities().Subgroups, "subgroups of 32", "subgroups of 32, emulated in shared memory"),
 		either(a.USM, "unified shared memory", "shared virtual memory"),
 	}
 	if !has(spirv.GenericPointers) {

@@ -245,6 +245,7 @@ const (
 const (
 	modeLocalSize      = 17
 	modeLocalSizeHint  = 18
+	modeVecTypeHint    = 30
 	modeContractionOff = 31
 	modeSubgroupSize   = 35
 )
@@ -280,6 +281,7 @@ const (
 	memoryModelOpenCL    = 2
 	executionModelKernel = 6
 	parameterByVal       = 2
+	hintFloat4           = 4<<16 | 5
 	accessAligned        = 0x2
 )
 

@@ -79,6 +79,11 @@ func (p *printer) function() {
 		size = modeLocalSizeHint
 	}
 	p.preamble.add(opExecutionMode, function, size, uint32(p.shape[0]), uint32(p.shape[1]), uint32(p.shape[2]))
+	if p.target.CPU && p.kernel.Exchange > 0 {
+		// The hint says that the kernel has vectors already. Without it, Intel's compiler may spend minutes
+		// on making vectors of one that runs in rounds.
+		p.preamble.add(opExecutionMode, function, modeVecTypeHint, hintFloat4)
+	}
 	if p.capabilities[canGroupNonUniform] {
 		p.require(canSubgroupDispatch)
 		p.preamble.add(opExecutionMode, function, modeSubgroupSize, ir.SubgroupSize)

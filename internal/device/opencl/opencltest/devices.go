@@ -16,6 +16,7 @@ import (
 func init() {
 	AddInterpreter("interp-spirv", spirv.Generic, func([]byte) {})
 	Add("opencl-checked", func(*opencl.Abilities) {})
+	Add("opencl-gpu", func(a *opencl.Abilities) { a.CPU = false })
 	Add("opencl-bare", func(a *opencl.Abilities) {
 		a.Features &^= spirv.Subgroups | spirv.ExactDivision | spirv.ExtendedAtomics
 		a.CPU, a.USM, a.Progress = false, false, false
