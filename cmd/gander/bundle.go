@@ -21,7 +21,7 @@ gander_bundle.go, which registers the copy. Commit both.
 
 The packages are added to those that are there. With none, the bundle is renewed.
 A kernel is refused if it needs a copy that is not of the source that was built.`,
-		Example: "  gander bundle gonum.org/v1/gonum/spatial/r3\n  gander bundle --check",
+		Example: "  gander bundle gonum.org/v1/gonum/num/quat\n  gander bundle --check",
 		Args: func(_ *cobra.Command, args []string) error {
 			if check && len(args) > 0 {
 				return errors.New("--check takes no packages")

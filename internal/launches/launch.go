@@ -85,7 +85,7 @@ func (l Launch) Kernel() (*Kernel, error) {
 
 // mismatch gives an error about parts of a launch that do not go together, if they are sure to meet.
 func (l Launch) mismatch(err error) error {
-	if l.use.Certainty != sure || errors.Is(err, ErrUnknown) {
+	if l.use.Certainty != sure || l.use.Tested || errors.Is(err, ErrUnknown) {
 		return ErrUnknown
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "gander: "))
@@ -108,7 +108,9 @@ func (k *Kernel) setLaunched(fn, args *value) error {
 	}
 	k.typ = fn.Type
 	params := k.typ.Parts[1:]
-	if args.Op != opList {
+	if args.Op == opList && k.launch.use.Tested {
+		args = functionsAmong(args)
+	} else if args.Op != opList {
 		args = listOf(slices.Repeat([]*value{unknown}, len(params))...)
 	}
 	if err := k.block.CheckCount(len(args.Parts)); err != nil {
@@ -126,6 +128,21 @@ func (k *Kernel) setLaunched(fn, args *value) error {
 		return ErrUnknown
 	}
 	return nil
+}
+
+// functionsAmong keeps the functions among the arguments of gandertest.Launch, and drops its options.
+func functionsAmong(args *value) *value {
+	var kept []*value
+	for _, arg := range args.Parts {
+		switch {
+		case arg.Op == opBoxed && arg.Type.Is(module+"/gandertest", "Option"):
+		case arg.Op == opBoxed && arg.Type.Kind == reflect.Func:
+			kept = append(kept, arg)
+		default:
+			kept = append(kept, unknown)
+		}
+	}
+	return listOf(kept...)
 }
 
 func nameOf(place *source.Place) string {

@@ -18,6 +18,7 @@ type use struct {
 	// the second.
 	Call      *value
 	Applied   bool
+	Tested    bool   // by gandertest.Launch, which takes the host's data and has checks of its own
 	Origin    string // tells apart the calls of Launch and of array's functions
 	Depth     int    // how many wrappers lie between
 	Certainty certainty
@@ -253,8 +254,8 @@ func (f *finder) usesAt(call *ssa.CallCommon) []use {
 		return nil
 	}
 	origin := f.pass.Pkg.Path() + " " + gotype.Position(f.Fset, call.Pos()).String()
-	if fullName(callee) == module+".Launch" {
-		return []use{{Call: listOf(f.followAll(call.Args[1:])...), Origin: origin}}
+	if name := fullName(callee); name == module+".Launch" || name == module+"/gandertest.Launch" {
+		return []use{{Call: listOf(f.followAll(call.Args[1:])...), Origin: origin, Tested: name != module+".Launch"}}
 	}
 	var uses []use
 	if obj := callee.Object(); obj != nil && obj.Exported() && obj.Pkg() != nil && obj.Pkg().Path() == module+"/array" {

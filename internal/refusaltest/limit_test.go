@@ -46,6 +46,7 @@ func TestLimitsOfInlining(t *testing.T) {
 	}
 }
 
+//gander:novet as the errors are wanted
 func BenchmarkLimits(b *testing.B) {
 	for name, kernel := range map[string]any{
 		"recursion": recurses, "mutual": recursesMutually, "closure": recursesByClosure, "branching": branchesByClosure,
