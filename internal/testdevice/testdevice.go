@@ -9,7 +9,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gander-gpu/gander"
@@ -17,7 +16,8 @@ import (
 	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets"       // adds its devices
 	_ "github.com/gander-gpu/gander/internal/device/opencl/opencltest" // adds its devices
 	_ "github.com/gander-gpu/gander/internal/interp/interpdevice"      // adds its devices
-	_ "github.com/gander-gpu/gander/internal/wave"                     // adds its devices
+	"github.com/gander-gpu/gander/internal/trial"
+	_ "github.com/gander-gpu/gander/internal/wave" // adds its devices
 )
 
 var backends = []*Backend{
@@ -51,11 +51,6 @@ type Backend struct {
 	err error
 }
 
-// chosen returns the devices that the environment restricts the run to, if it does.
-func chosen() []string {
-	return strings.FieldsFunc(os.Getenv("GANDER_TEST_DEVICES"), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
 // Each runs test on every device.
 func Each(t *testing.T, test func(t *testing.T, dev *gander.Device)) {
 	t.Helper()
@@ -65,7 +60,7 @@ func Each(t *testing.T, test func(t *testing.T, dev *gander.Device)) {
 // EachBackend is [Each] for a test that depends on what a back end can do.
 func EachBackend(t *testing.T, test func(t *testing.T, b *Backend)) {
 	t.Helper()
-	names := chosen()
+	names := trial.Chosen()
 	for _, name := range names {
 		if !slices.ContainsFunc(backends, func(b *Backend) bool { return b.Name == name }) {
 			t.Fatalf("GANDER_TEST_DEVICES names %q, which is not in the suite", name)
