@@ -15,7 +15,9 @@ var tensorBlockings = []choice{
 	{blocking{128, 64, 64, 32, 64, 3}, 0.56},
 	{blocking{64, 64, 32, 32, 64, 3}, 0.43},
 	{blocking{16, 128, 16, 32, 64, 3}, 0.19},
+	{blocking{128, 16, 32, 16, 64, 3}, 0.19},
 	{blocking{32, 32, 16, 16, 64, 3}, 0.21},
+	{blocking{16, 16, 16, 16, 32, 4}, 0.1},
 }
 
 // multiplyOnTensorCores multiplies small floats as Hs, which hold each of them exactly.
