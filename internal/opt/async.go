@@ -30,7 +30,7 @@ func (s *variant) settleAsync(f *ir.Func) *ir.Func {
 			r.Emit(ir.Store, ir.Void, v.Imm, r.MapAll(v.Args)...).Flags = v.Flags &^ ir.Async
 		case v.Op == ir.Await && len(loads) > 0:
 			r.Emit(ir.Await, ir.Void, 0, pendingBatches(r.Builder, v.Args[0]))
-		case v == f.Body.Last() && len(loads) > 0: // no copy may outlast its group's memory
+		case v.Op == ir.Exit && len(loads) > 0: // no copy may outlast its group's memory
 			r.Emit(ir.Await, ir.Void, 0, r.Int(ir.I64, 0))
 			return false
 		default:
