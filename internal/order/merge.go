@@ -2,6 +2,7 @@ package order
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/internal/fuse"
@@ -141,6 +142,9 @@ func mergeRuns[K, V any](t kernel.Thread, in, out pairs[K, V], compare func(a, b
 	})
 }
 
+// maxHeldPair is the size above which three pairs would crowd an item's registers, so that merge holds only what is compared.
+const maxHeldPair = 64
+
 // merge yields count pairs of the merger of two runs, from the place first on. Runs have a width that is
 // a power of two, and stop at end; what is yielded for the places from there on means nothing. A binary
 // search finds how many pairs each run gives to the earlier places (Odeh et al., "Merge Path", 2012).
@@ -160,7 +164,11 @@ func merge[I int | int32, K, V any](at func(I) pair[K, V], compare func(a, b K) 
 	a, b := at(min(i, end-1)), at(min(j, end-1))
 	for k := range count {
 		second := (compare(b.key, a.key) < 0 || i >= middle) && j < end
-		yield(k, choose(second, b, a))
+		if unsafe.Sizeof(a) > maxHeldPair {
+			yield(k, at(min(choose(second, j, i), end-1)))
+		} else {
+			yield(k, choose(second, b, a))
+		}
 		moved := choose(second, j, i) + 1
 		next := at(min(moved, end-1))
 		if second {

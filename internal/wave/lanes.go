@@ -20,13 +20,11 @@ type lane struct {
 	site   uint64
 	x, y   uint64
 	answer uint64
-	top    uintptr
 	thread uint64
 	group  [3]uint64
 }
 
 const (
-	topField    = unsafe.Offsetof(lane{}.top) / 8
 	threadField = unsafe.Offsetof(lane{}.thread) / 8
 	groupField  = unsafe.Offsetof(lane{}.group) / 8
 
@@ -150,8 +148,7 @@ func (k *kernel) Launch(l *device.Launch) error {
 			frame := c.stacks[(i+1)*stack-7 : (i+1)*stack] // what swap pops
 			frame[2], frame[3], frame[4] = uintptr(sharedBase), uintptr(host.AddressOf(&l.Args[0])), uintptr(k.entry)
 			frame[5], frame[6] = uintptr(host.AddressOf(&lanes[i])), uintptr(c.jit.start)
-			top := uintptr(host.AddressOf(&frame[0]))
-			lanes[i] = lane{stack: top, top: top, thread: uint64(i), group: group}
+			lanes[i] = lane{stack: uintptr(host.AddressOf(&frame[0])), thread: uint64(i), group: group}
 		}
 		k.runGroup(lanes)
 	}

@@ -30,7 +30,8 @@ var (
 	intrinsic  = regexp.MustCompile(`^  (?:(%\w+) = )?call (\w+) @llvm\.amdgcn\.([\w.]+)\((.*)\)$`)
 	successor  = regexp.MustCompile(`label %(\w+)`)
 	local      = regexp.MustCompile(`alloca \[(\d+) x`)
-	respelled  = strings.NewReplacer("addrspacecast", "bitcast", "@group_memory", "%group_memory", `"=v,0"`, `"=x,0"`)
+	respelled  = strings.NewReplacer("addrspacecast", "bitcast", "@group_memory", "%group_memory", `"=v,0"`, `"=x,0"`,
+		`"s_mov_b32 $0, 0", "=s"`, `"xor $0, $0", "=r,~{flags}"`)
 )
 
 // retarget rewrites a module that package llvm has printed.
@@ -102,17 +103,7 @@ func (p *program) model(line string) string {
 var models = `declare float @llvm.sqrt.f32(float)
 declare i32 @llvm.ctpop.i32(i32)
 ` + field("workitem.id.x", threadField) +
-	field("workgroup.id.z", groupField) + field("workgroup.id.y", groupField+1) + field("workgroup.id.x", groupField+2) +
-	fmt.Sprintf(`
-define internal i1 @is.private(ptr %%lane, ptr %%p) {
-  %%field = getelementptr i64, ptr %%lane, i64 %d
-  %%top = load ptr, ptr %%field
-  %%bottom = alloca i8
-  %%above = icmp ugt ptr %%p, %%bottom
-  %%below = icmp ult ptr %%p, %%top
-  %%within = and i1 %%above, %%below
-  ret i1 %%within
-}`, topField) + `
+	field("workgroup.id.z", groupField) + field("workgroup.id.y", groupField+1) + field("workgroup.id.x", groupField+2) + `
 define internal i32 @mbcnt.lo(ptr %lane, i32 %mask, i32 %base) {
   %thread = call i32 @workitem.id.x(ptr %lane)
   %wide = zext i32 %thread to i64

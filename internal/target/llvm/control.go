@@ -42,6 +42,14 @@ func (p *printer) branch(cond operand, yes, no *block) {
 
 // region prints a region of the construct owner. If written is set, memory may have been written on the way to its end.
 func (p *printer) region(body ir.Region, owner *ir.Value, written bool) {
+	legs, rest := cut(body)
+	if len(legs) > 0 {
+		p.legs(legs)
+	}
+	p.sequence(rest, owner, written)
+}
+
+func (p *printer) sequence(body ir.Region, owner *ir.Value, written bool) {
 	outer := len(p.spins)
 	for _, v := range body {
 		if len(p.spins) > outer && (v.Op.IsTerminator() && !p.spinsOutlive(owner, outer) || ir.Region{v}.Contains(isSync)) {

@@ -37,15 +37,23 @@ func (p *printer) instruction(v *ir.Value) {
 		p.store(v)
 	case v.Op.IsAtomic():
 		p.values[v.ID] = p.atomic(v)
-	case v.Op == ir.ArgBlock, v.Op == ir.SharedBase, v.Op == ir.Local, v.Op == ir.Field, v.Op == ir.Index:
-		p.values[v.ID] = p.pointer(v)
-	case v.Op == ir.Select:
-		p.values[v.ID] = p.choose(p.get(v.Args[0]), p.as(v.Args[1], p.typeOf(v)), p.as(v.Args[2], p.typeOf(v)))
 	case v.Op.IsArithmetic():
-		p.values[v.ID] = p.arithmetic(v)
+		p.values[v.ID], p.home[v.ID] = p.pure(v), p.current
+	case v.Op == ir.ArgBlock, v.Op == ir.SharedBase, v.Op == ir.Local:
+		p.values[v.ID] = p.pointer(v)
 	default:
 		p.values[v.ID] = p.threadInstruction(v)
 	}
+}
+
+func (p *printer) pure(v *ir.Value) operand {
+	switch v.Op {
+	case ir.Field, ir.Index:
+		return p.pointer(v)
+	case ir.Select:
+		return p.choose(p.get(v.Args[0]), p.as(v.Args[1], p.typeOf(v)), p.as(v.Args[2], p.typeOf(v)))
+	}
+	return p.arithmetic(v)
 }
 
 func (p *printer) thread() operand { return p.call("i32", "amdgcn.workitem.id.x", "") }
@@ -138,7 +146,7 @@ func (p *printer) arithmetic(v *ir.Value) operand {
 		return p.cast("fpext", p.cast("bitcast", p.cast("trunc", x, "i16"), "half"), typ)
 	case ir.F32ToF16:
 		// LLVM would make one instruction of this and a product before it, which in some versions loses the sign of zero.
-		x = p.compute(x.typ, `call float asm "", "=v,0"(%s)`, x)
+		x = p.compute(x.typ, `call float asm "", "=v,0"(%s) readnone`, x)
 		return p.cast("zext", p.cast("bitcast", p.cast("fptrunc", x, "half"), "i16"), typ)
 	}
 	switch {

@@ -52,7 +52,7 @@ func (Arch) Abilities() opt.Abilities {
 	}
 }
 
-func has(v *ir.Value, space opt.Space) bool {
+func has(v *ir.Value, _ opt.Space) bool {
 	switch v.Op {
 	case ir.ToInt, ir.FMin, ir.FMax:
 		// Before version 19 LLVM cannot select llvm.minimum, and its llvm.minnum has no order for zeros.
@@ -61,14 +61,12 @@ func has(v *ir.Value, space opt.Space) bool {
 		return false
 	case ir.AtomicLoad, ir.AtomicStore:
 		return true
-	case ir.AtomicCAS:
-		return v.Imm >= 4
 	case ir.AtomicMin, ir.AtomicMax:
 		if v.Type.IsFloat() {
 			return false
 		}
 	}
-	return !v.Op.IsAtomic() || v.Imm >= 4 && space&opt.Private == 0
+	return !v.Op.IsAtomic() || v.Imm >= 4
 }
 
 // Header is the part of a module that is the same for all kernels.

@@ -158,7 +158,8 @@ func (p *printer) atomic(v *ir.Value) operand {
 		p.emit("store atomic %s, %s %s %s, align %d", in[0], address, scope, ordered("release"), v.Imm)
 		return operand{}
 	case v.Op == ir.AtomicCAS:
-		return p.compareAndSwap(v, address, in[0], in[1], scope+" "+ordered("acq_rel")+" "+ordered("acquire"))
+		pair := p.compute("{"+typ+", i1}", "cmpxchg %s, %s, %s %s %s %s, align %d", address, in[0], in[1], scope, ordered("acq_rel"), ordered("acquire"), v.Imm)
+		return p.compute(typ, "extractvalue %s, 0", pair)
 	case v.Type.IsFloat():
 		// At an address that it knows to be uniform, LLVM adds up a wave's operands first, which rounds
 		// as no order of the additions does. It does not know that a count of no lanes is zero.
@@ -166,25 +167,4 @@ func (p *printer) atomic(v *ir.Value) operand {
 		return p.compute(typ, "atomicrmw fadd %s, %s %s monotonic, align %d%s, !amdgpu.ignore.denormal.mode !0", address, in[0], scope, v.Imm, deviceMemory)
 	}
 	return p.compute(typ, "atomicrmw %s %s, %s %s %s, align %d%s", atomicNames[v.Op], address, in[0], scope, ordered("acq_rel"), v.Imm, deviceMemory)
-}
-
-// compareAndSwap uses plain accesses if the address turns out to be an item's own, where the hardware drops atomics.
-func (p *printer) compareAndSwap(v *ir.Value, address, expected, x operand, order string) operand {
-	exchange := func() operand {
-		pair := p.compute("{"+x.typ+", i1}", "cmpxchg %s, %s, %s %s, align %d", address, expected, x, order, v.Imm)
-		return p.compute(x.typ, "extractvalue %s, 0", pair)
-	}
-	if p.origins.Space(v.Args[0])&opt.Private == 0 {
-		return exchange()
-	}
-	own, common, end := p.newBlock("own", nil), p.newBlock("common", nil), p.newBlock("end", []*ir.Value{v})
-	p.branch(p.call("i1", "amdgcn.is.private", "", address), own, common)
-	p.place(own)
-	old := p.compute(x.typ, "load %s, %s, align %d", x.typ, address, v.Imm)
-	p.emit("store %s, %s, align %d", p.choose(p.compare("icmp eq", old, expected), x, old), address, v.Imm)
-	p.jump(end, old)
-	p.place(common)
-	p.jump(end, exchange())
-	p.place(end)
-	return end.phis[0]
 }

@@ -99,10 +99,8 @@ func spins(loop *ir.Value) bool {
 	})
 }
 
-// never gives a condition that is false, which LLVM cannot tell, not even from another of them.
-func (p *printer) never() operand {
-	return p.compare("icmp eq", p.argument("i32", ir.SlotArg), integer("i32", int64(-p.names)))
-}
+// never gives a condition that is false, which LLVM cannot tell.
+func (p *printer) never() operand { return p.compare("icmp ne", p.opaqueZero(), integer("i32", 0)) }
 
 // leave jumps out of a region. What has been written there comes before any wait that is printed later.
 func (p *printer) leave(to *block, values []operand, written bool) {

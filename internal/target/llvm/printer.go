@@ -62,12 +62,14 @@ type printer struct {
 	ends         map[*ir.Value]*block // of constructs
 	latches      map[*ir.Value]*block // of loops
 	order
+	fleeting
 }
 
 func newPrinter(a Arch, f *ir.Func) *printer {
 	p := &printer{
 		arch: a, kernel: f, origins: opt.FindOrigins(f), values: make([]operand, f.Values),
 		ends: map[*ir.Value]*block{}, latches: map[*ir.Value]*block{}, order: newOrder(f),
+		fleeting: fleeting{far: findFleeting(f, a.WaveSize()), home: make([]*block, f.Values)},
 	}
 	p.place(p.newBlock("entry", nil))
 	for v := range f.Body.All() {
@@ -156,6 +158,8 @@ func (p *printer) typeOf(v *ir.Value) string {
 // get gives a value's name or literal.
 func (p *printer) get(v *ir.Value) operand {
 	switch typ := p.typeOf(v); {
+	case v.Op != ir.Const && (p.depth > 0 || p.home[v.ID] != p.current && p.far(v)):
+		return p.afresh(v)
 	case v.Op != ir.Const:
 		return p.values[v.ID]
 	case v.Type.IsFloat(): // a literal could not hold every NaN
@@ -169,3 +173,8 @@ func (p *printer) get(v *ir.Value) operand {
 
 // as gives a value as the type typ, which for a pointer may be that of another space.
 func (p *printer) as(v *ir.Value, typ string) operand { return p.cast("addrspacecast", p.get(v), typ) }
+
+// opaqueZero gives a uniform zero that LLVM can neither see into nor move.
+func (p *printer) opaqueZero() operand {
+	return p.compute("i32", `call i32 asm sideeffect "s_mov_b32 $0, 0", "=s"() inaccessiblememonly`)
+}
