@@ -14,11 +14,13 @@ type Device core.Device
 // Open opens a device by name:
 //
 //   - "cuda" is an NVIDIA GPU, and "cuda:1" the second of several.
+//   - "hip" is an AMD GPU. It has not run on real hardware.
 //   - "cpu" runs kernels as vector machine code, on all cores.
 //   - "go" calls the Go function itself for each item. It is the slow reference, and the place for a debugger.
 //
 // The empty name stands for $GANDER_DEVICE or, if that is not set, the first of these that works.
-// A device that is named and missing is an error.
+// A device that is named and missing is an error. So is one that gives wrong results in a short check,
+// which runs once for each model and version of its driver.
 func Open(name string) (*Device, error) {
 	d, err := core.Open(name)
 	return (*Device)(d), err

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -23,17 +22,10 @@ import (
 
 // disk is this executable's store, or nil if there is to be none.
 var disk = sync.OnceValue(func() *store {
-	root := os.Getenv("GANDER_CACHE")
-	if root == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return nil
-		}
-		root = filepath.Join(base, "gander")
-	}
+	root := CacheRoot()
 	path, _ := os.Executable()
 	file, err := os.Stat(path)
-	if root == "off" || dumps != nil || err != nil {
+	if root == "" || dumps != nil || err != nil {
 		return nil
 	}
 	// The file's size and time stand for the compiler inside it. The rest guards against builds that fix the time.
@@ -63,7 +55,7 @@ func cacheKey(r Request) string {
 	if r.Target != nil {
 		name = r.Target.Name()
 	}
-	if name == "" || disk() == nil {
+	if name == "" || r.Unseen || disk() == nil {
 		return ""
 	}
 	// Addresses change from run to run; the distances between them do not.

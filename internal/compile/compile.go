@@ -34,6 +34,8 @@ type Request struct {
 	Group      [3]int
 	// Target is nil if the kernel is only to be checked.
 	Target target.Target
+	// Unseen keeps a kernel that is not the user's out of the cache and the dumps.
+	Unseen bool
 }
 
 // Program is a kernel that has been accepted.
@@ -241,7 +243,7 @@ func (p *Program) analyze() error {
 	if p.Name == "" {
 		p.Name = lower.RefName(kernel)
 	}
-	if compiler.dumps != nil {
+	if compiler.dumps != nil && !p.request.Unseen {
 		p.dump = compiler.dumps.Kernel(p.Name, title(kernel, funcs))
 	}
 	f, err := compiler.inliner.Flatten(compiler.lowerer.Kernel(kernel, funcs, r.Group, r.Composites...), r.Rank)

@@ -223,7 +223,7 @@ func (d *Device) Profile(f func() error) (taken *profile.Profile, err error) {
 
 // profileToFiles profiles the device until it is closed, if dir is not empty.
 func (p *processor) profileToFiles(dir string) error {
-	if dir == "" {
+	if _, hidden := p.driver.(borrowed); hidden || dir == "" {
 		return nil
 	}
 	if _, err := p.startProfile(); err != nil {

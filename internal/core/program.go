@@ -62,6 +62,7 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 	p := c.program(key)
 	p.once.Do(func() {
 		r := compile.Request{Kernel: funcValue(sig.typ, l.entry), ArgSize: int64(len(l.Args)), Rank: rank, Group: l.Group, Target: d.driver.Target()}
+		_, r.Unseen = d.driver.(borrowed)
 		r.Funcs = make([]reflect.Value, len(l.funcs))
 		for i, f := range l.funcs {
 			r.Funcs[i] = funcValue(f.typ, f.closure)

@@ -112,10 +112,7 @@ func (c *card) adopt(p *hipProperties) error {
 	}
 	c.target, c.info.MaxShared = comgr.Target{Arch: arch}, p.sharedMemPerBlock
 	c.info.Driver += ", comgr " + version
-	c.info.Notes = []string{
-		fmt.Sprintf("%s, with waves of %d lanes", arch, arch.WaveSize()),
-		"Gander's authors have not run hip on real hardware; run gander selftest before you rely on it",
-	}
+	c.info.Notes = []string{fmt.Sprintf("runs waves of %d lanes in lockstep", arch.WaveSize())}
 	return nil
 }
 

@@ -2,11 +2,11 @@ package compare
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/alike"
 )
 
 // An outcome is what a launch leaves: an error, a panic or its arrays.
@@ -38,7 +38,7 @@ func (o outcome) differsFrom(want outcome) string {
 			return fmt.Sprintf("value: argument %d has %d elements, want %d", arg+1, got.Len(), want.Len())
 		}
 		for i := range want.Len() {
-			if x, y := got.Index(i), want.Index(i); !same(x, y) {
+			if x, y := got.Index(i), want.Index(i); !alike.Values(x, y) {
 				return fmt.Sprintf("value: argument %d, a %v, has %v at %d, want %v", arg+1, want.Type(), x, i, y)
 			}
 		}
@@ -51,32 +51,4 @@ func describe(p *gander.PanicError) string {
 		return "none"
 	}
 	return fmt.Sprintf("%q at %s:%d in item %v", p.Message, p.File, p.Line, p.Item)
-}
-
-// same reports whether two values of one type have the same bits, but for padding and NaNs.
-func same(x, y reflect.Value) bool {
-	switch x.Kind() {
-	case reflect.Float32, reflect.Float64:
-		return sameFloat(x.Float(), y.Float())
-	case reflect.Complex64, reflect.Complex128:
-		return sameFloat(real(x.Complex()), real(y.Complex())) && sameFloat(imag(x.Complex()), imag(y.Complex()))
-	case reflect.Struct:
-		return sameParts(x, y, x.NumField(), reflect.Value.Field)
-	case reflect.Array:
-		return sameParts(x, y, x.Len(), reflect.Value.Index)
-	}
-	return x.Equal(y)
-}
-
-func sameParts(x, y reflect.Value, n int, part func(reflect.Value, int) reflect.Value) bool {
-	for i := range n {
-		if !same(part(x, i), part(y, i)) {
-			return false
-		}
-	}
-	return true
-}
-
-func sameFloat(x, y float64) bool {
-	return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
 }
