@@ -13,7 +13,7 @@ import (
 	"github.com/gander-gpu/gander/num"
 )
 
-var allBlockings = flag.Bool("blockings", false, "test each blocking, which takes a minute to compile")
+var allBlockings = flag.Bool("blockings", false, "test each blocking, which is slow to compile")
 
 // digit is small enough that each product and sum of these tests is exact.
 func digit[E num.AnyFloat](i int) E { return num.Convert[E](i*i%7 - 3) }

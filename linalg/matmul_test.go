@@ -274,7 +274,7 @@ func TestInStreamsAndGraphs(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	type operation = func(a, b array.Expr[float32], method ...linalg.Method) *array.Array[float32]
-	matMul, matVec := operation(linalg.MatMul[float32]), operation(linalg.MatVec[float32])
+	matMul, matVec := linalg.MatMul[float32], linalg.MatVec[float32]
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		for _, c := range []struct {
 			op   operation
