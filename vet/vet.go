@@ -34,7 +34,8 @@ reach; and == on small floats, which compares their encodings.`,
 // checker checks one package.
 type checker struct {
 	*reporter
-	programs map[string]compiled // by the kernel's ID
+	programs map[string]compiled       // by the kernel's ID
+	splits   map[string]*barrier.Split // by that and the arguments
 }
 
 type compiled struct {
@@ -47,7 +48,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if pkg == nil {
 		return nil, nil
 	}
-	c := checker{&reporter{pass: pass, pkg: pkg, seen: map[[2]string]bool{}}, map[string]compiled{}}
+	c := checker{&reporter{pass: pass, pkg: pkg, seen: map[[2]string]bool{}}, map[string]compiled{}, map[string]*barrier.Split{}}
 	c.checkComparisons()
 	for _, err := range pkg.Stale {
 		c.report(pkg.Bundled, "register", err)
@@ -92,24 +93,24 @@ func (c checker) compile(k *launches.Kernel) compiled {
 
 // checkBarriers needs a split in small groups too, if it has had to assume their shape.
 func (c checker) checkBarriers(k *launches.Kernel) error {
-	p := c.compile(k)
-	split := findSplit(k, p)
+	split := c.findSplit(k)
 	if split != nil && !k.GroupKnown {
-		k = k.InSmallGroups()
-		split = findSplit(k, c.compile(k))
+		split = c.findSplit(k.InSmallGroups())
 	}
 	if split == nil {
 		return nil
 	}
-	return p.Refusal(&ir.Error{Pos: split.Pos, Reason: ir.Refusal(fmt.Sprintf(
+	return c.compile(k).Refusal(&ir.Error{Pos: split.Pos, Reason: ir.Refusal(fmt.Sprintf(
 		"has a barrier that only some of a group's live items reach: item %d can wait here while item %d goes on; "+
 			"move it out of the branch or loop, or let the other items return", split.Waits, split.Passes))})
 }
 
-func findSplit(k *launches.Kernel, p compiled) *barrier.Split {
-	if p.err != nil {
-		return nil
-	}
+func (c checker) findSplit(k *launches.Kernel) *barrier.Split {
 	// Sizes that are not known are all taken to be equal, and to leave the last group partly empty.
-	return barrier.Find(p.Flat(), k.Arguments(launches.Guess{Size: 1000}))
+	p, args := c.compile(k), k.Arguments(launches.Guess{Size: 1000})
+	key := k.ID() + string(args)
+	if _, known := c.splits[key]; !known && p.err == nil {
+		c.splits[key] = barrier.Find(p.Flat(), args)
+	}
+	return c.splits[key]
 }

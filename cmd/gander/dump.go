@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +39,13 @@ program with GANDER_DUMP=DIR.
 
 Targets: ` + targetNames + ".",
 		Example: "  gander dump --target sm_90 --out /tmp/kernels --checks .",
-		RunE:    func(_ *cobra.Command, patterns []string) error { return d.run(patterns) },
+		Args: func(c *cobra.Command, _ []string) error {
+			if c.Flags().Changed("out") && d.folder.Dir == "" {
+				return errors.New("--out needs a directory")
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, patterns []string) error { return d.run(patterns) },
 	}
 	flags := d.command.Flags()
 	flags.Var(&d.target, "target", "the processor to compile for")
@@ -88,23 +93,29 @@ func (d *dumper) run(patterns []string) error {
 	return nil
 }
 
-// dumpAll takes the launches in wrappers last, and only if no caller has told more of them.
+// dumpAll leaves out a launch in a wrapper if one of the wrapper's callers tells more of it.
 func (d *dumper) dumpAll(fset *token.FileSet, all []launches.Launch) {
-	settled := map[string]bool{}
-	closed := slices.DeleteFunc(slices.Clone(all), launches.Launch.Open)
-	for i, l := range slices.Concat(closed, all) {
-		if i >= len(closed) && (!l.Open() || settled[l.Origin()]) {
+	told := map[string]bool{}
+	for _, l := range all {
+		told[l.Origin()] = told[l.Origin()] || !l.Open()
+	}
+	said := map[string]bool{}
+	for _, l := range all {
+		if l.Open() && told[l.Origin()] {
 			continue
 		}
-		settled[l.Origin()] = true
-		at := shorten(fset.Position(l.Pos).String())
-		switch err := d.dump(l); {
-		case err == nil, l.Doubtful():
-		case errors.Is(err, launches.ErrUnknown):
-			d.command.PrintErrf("%v: skipped: only the running program knows this kernel; use GANDER_DUMP\n", at)
-		default:
-			d.command.PrintErrf("%v: %v\n", at, err)
+		err := d.dump(l)
+		if err == nil || l.Doubtful() {
+			continue
+		}
+		if errors.Is(err, launches.ErrUnknown) {
+			err = errors.New("skipped: only the running program knows this kernel; use GANDER_DUMP")
+		} else {
 			d.failed = true
+		}
+		if text := shorten(fmt.Sprintf("%v: %v", fset.Position(l.Pos), err)); !said[text] {
+			said[text] = true
+			d.command.PrintErrln(text)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (r *run) coordinate(item, axis int) int {
 
 // execute runs an instruction that does not branch.
 func (r *run) execute(v *ir.Value, items []int) {
-	if v.Op == ir.Check || v.Op == ir.Print {
+	if v.Op == ir.Check || v.Op == ir.Print || len(v.Results) > 0 { // several results are a matrix product's, and stay zero
 		return
 	}
 	var votes [1 << 5]uint64 // of each subgroup

@@ -267,16 +267,16 @@ func numbers(list []*value, otherwise int) (ns []int, fixed bool) {
 
 // ID is the same for kernels that compile to the same code.
 func (k *Kernel) ID() string {
-	id := fmt.Sprint(k.rank, k.group, k.launch.initialising)
+	id := fmt.Appendln(nil, k.rank, k.group, k.launch.initialising)
 	for _, place := range append([]source.Place{k.places.Kernel}, k.places.Funcs...) {
-		id += fmt.Sprintln(place.Package, place.Name, place.At, place.Bound)
+		id = fmt.Appendln(id, place.Package, place.Name, place.At, place.Bound, place.InGeneric)
 		for _, t := range append([]*gotype.Type{place.Receiver}, place.TypeArgs...) {
 			if t != nil {
-				id += t.ID() + ";"
+				id = fmt.Appendln(id, t.ID())
 			}
 		}
 	}
-	return id
+	return string(id)
 }
 
 // InSmallGroups gives the kernel with groups of one subgroup.

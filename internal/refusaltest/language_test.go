@@ -65,7 +65,7 @@ func TestSourceOutOfReach(t *testing.T) {
 		standard = "of the standard library, kernels may use cmp, iter, math, math/bits, math/cmplx, slices, unsafe"
 		register = here + "unregistered is not registered; add to it:\n\t//go:embed *.go\n\tvar source embed.FS\n\tfunc init() { gander.Register(source) }" +
 			"\n\tor, if it is not yours to edit, run: gander bundle github.com/gander-gpu/gander/internal/refusaltest/unregistered"
-		leftOut  = "is not in the registered source of " + here + "partial; embed all its files with //go:embed *.go"
+		leftOut = "is not in the registered source of " + here + "partial; embed all its files with //go:embed *.go"
 	)
 	checkRefusals(t, []refusal{
 		{usesFmt, "«fmt.Println(x[0])»: kernel usesFmt cannot use fmt.Println: package fmt is not available in kernels; print with kernel.Printf (" + standard + ")"},
