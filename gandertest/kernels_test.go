@@ -90,4 +90,4 @@ func ticket(t kernel.Thread, next []int32, x []float32) {
 //gander:unchecked
 func overrun(t kernel.Thread, x []float32) { x[1<<30] = 1 }
 
-func allocate(t kernel.Thread, x []float32) { x[0] = append(x, 1)[1] }
+func allocate(t kernel.Thread, x []float32) { x[0] = append(x, 1)[1] } //gander:novet as the error is wanted

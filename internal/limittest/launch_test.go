@@ -64,8 +64,8 @@ func TestArguments(t *testing.T) {
 		out, one := array.Zeros[byte](dev, 1), gander.Range(1)
 		fits := func(t kernel.Thread, out []byte, v [room]byte) { out[0] = v[room-1-t.Index()] }
 		first(t, "16 KiB", out, gander.Launch(dev, one, fits, out, [room]byte{room - 1: 9}), 9)
-		refused(t, "a byte more", gander.Launch(dev, one, func(kernel.Thread, []byte, [room + 1]byte) {}, out, [room + 1]byte{}), "at most 16384 fit a launch")
-		refused(t, "256 MiB", gander.Launch(dev, one, func(kernel.Thread, [1 << 26]int32) {}, nil), "at most 16384 fit a launch")
+		refused(t, "a byte more", gander.Launch(dev, one, func(kernel.Thread, []byte, [room + 1]byte) {}, out, [room + 1]byte{}), "at most 16384 fit a launch") //gander:novet as the error is wanted
+		refused(t, "256 MiB", gander.Launch(dev, one, func(kernel.Thread, [1 << 26]int32) {}, nil), "at most 16384 fit a launch")                               //gander:novet as the error is wanted
 	})
 }
 
