@@ -206,7 +206,7 @@ func TestLargeArraysHaveNoSecondCopy(t *testing.T) {
 		path, x := filepath.Join(t.TempDir(), "x"), array.From(b.Dev, want, rows, columns)
 		defer x.Free()
 		within := func(limit uint64, what string, f func()) {
-			if used := Allocated(f); used > limit && !strings.HasPrefix(b.Name, "interp") { // which keeps a copy of each queued upload
+			if used := Allocated(f); used > limit && !strings.HasPrefix(b.Name, "interp") { // its upload buffers, up to 32 MiB, are on Go's heap
 				t.Errorf("%s took %d bytes for an array of %d", what, used, size)
 			}
 		}
