@@ -175,13 +175,13 @@ func (n *namer) copy(u *unit) string {
 		}
 	}
 	edits = append(edits, edit{0, f.offset(u.Pos()), ""}, edit{f.offset(u.End()), len(f.text), ""})
-	text := "\n"
+	lines := []string{""}
 	for i := 0; u.doc != nil && i < len(u.doc.List); i++ {
 		if line := u.doc.List[i].Text; directive.MatchString(line) {
-			text += line + "\n"
+			lines = append(lines, line)
 		}
 	}
-	return text + u.keyword + edits.apply(f.text, false) + "\n"
+	return strings.Join(append(lines, u.keyword+edits.apply(f.text, false), ""), "\n")
 }
 
 func is[T any](x any) bool {

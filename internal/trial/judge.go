@@ -48,7 +48,7 @@ func (c *Case) Judge(dev *gander.Device, want Outcome) Verdict {
 			reason = "\n" + reason
 		}
 	}
-	if v = look.Traits.Allow(exact, got, want); v.Kind == "" {
+	if v = look.Allow(exact, got, want); v.Kind == "" {
 		return v
 	}
 	if race := c.Look(dev, Probe{Races: true, Rounds: raceRounds}).Race; race != nil {

@@ -91,13 +91,12 @@ func (s *speller) function(fn reflect.Value) string {
 		return text.String()
 	}
 	name := named(ref.Func.Pkg.Path(), ref.Func.Object.Name())
-	for i, t := range ref.TypeArgs {
-		if i == 0 {
-			name += "["
-		}
-		if name += spell(t) + ","; i == len(ref.TypeArgs)-1 {
-			name += "]"
-		}
+	var args []string
+	for _, t := range ref.TypeArgs {
+		args = append(args, spell(t))
+	}
+	if args != nil {
+		name += "[" + strings.Join(args, ", ") + "]"
 	}
 	return name
 }

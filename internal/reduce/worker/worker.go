@@ -25,10 +25,14 @@ const (
 	// Marker comes before each reply, which is a line of JSON on standard output.
 	Marker = "gander-reduce-reply "
 	// DeviceVariable names the one device to try. The code is then a candidate, which nobody has vouched
-	// for: it is interpreted first, for at most the rounds in RoundsVariable.
-	DeviceVariable, RoundsVariable = "GANDER_REDUCE_DEVICE", "GANDER_REDUCE_ROUNDS"
-	// File is the only file of a candidate, and Package its import path.
-	File, Package = "reduced_test.go", "command-line-arguments"
+	// for, so it is interpreted first.
+	DeviceVariable = "GANDER_REDUCE_DEVICE"
+	// RoundsVariable limits that.
+	RoundsVariable = "GANDER_REDUCE_ROUNDS"
+	// File is the only file of a candidate.
+	File = "reduced_test.go"
+	// Package is its import path.
+	Package = "command-line-arguments"
 )
 
 // Op is what a request asks for.
