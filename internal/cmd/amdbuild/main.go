@@ -23,8 +23,7 @@ import (
 )
 
 var (
-	llc     = flag.String("llc", "", "build with this `program`, and not with comgr")
-	level   = flag.Int("O", 2, "the level of optimisation for llc")
+	llc     = flag.String("llc", "", "build with this `command`, which may have options, and not with comgr")
 	only    = flag.String("arch", "", "build only for this `processor`")
 	verbose = flag.Bool("v", false, "say what each kernel uses")
 )
@@ -97,7 +96,7 @@ func build(arch llvm.Arch, batch []kernel) error {
 
 func runLLC(arch llvm.Arch, module []byte) error {
 	words := strings.Fields(*llc)
-	cmd := exec.Command(words[0], append(words[1:], fmt.Sprint("-O", *level), "-mcpu="+string(arch), "-filetype=obj", "-o", os.DevNull)...)
+	cmd := exec.Command(words[0], append(words[1:], "-O2", "-mcpu="+string(arch), "-filetype=obj", "-o", os.DevNull)...)
 	cmd.Stdin = bytes.NewReader(module)
 	log, err := cmd.CombinedOutput()
 	if err == nil && len(log) > 0 { // an unknown processor is only a warning

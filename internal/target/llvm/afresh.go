@@ -20,9 +20,9 @@ const maxDepth = 6
 
 // fleeting is the values that are computed where they are used.
 type fleeting struct {
-	far   func(v *ir.Value) bool
-	home  []*block // of each value, by ID
-	depth int
+	far   func(v *ir.Value) bool // tells which they are
+	home  []*block               // of each value, by ID
+	depth int                    // of the chain that is being computed again
 	// What the block in has computed again, and its zero.
 	in    *block
 	fresh map[*ir.Value]operand

@@ -59,14 +59,12 @@ func has(v *ir.Value, _ opt.Space) bool {
 		return v.Flags&ir.Fast != 0
 	case ir.F64ToF16, ir.F32ToBF16, ir.E4M3ToF32, ir.F32ToE4M3, ir.F32ToE5M2, ir.AtomicAddF16, ir.AtomicAddBF16:
 		return false
-	case ir.AtomicLoad, ir.AtomicStore:
-		return true
 	case ir.AtomicMin, ir.AtomicMax:
 		if v.Type.IsFloat() {
 			return false
 		}
 	}
-	return !v.Op.IsAtomic() || v.Imm >= 4
+	return !v.Op.IsAtomic() || v.Imm >= 4 // not every LLVM can load less atomically
 }
 
 // Header is the part of a module that is the same for all kernels.
