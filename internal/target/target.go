@@ -20,12 +20,13 @@ type Target interface {
 	Emit(kernel *ir.Func) ([]byte, error)
 }
 
-// Symbol makes of a Go function's name one that every assembler takes and none reserves.
+// Symbol makes of a Go function's name one that every assembler takes and none reserves, and that is fit for a file.
 func Symbol(name string) string {
+	const longest = 60
 	return "go_" + strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r
 		}
 		return '_'
-	}, name)
+	}, name[:min(len(name), longest)])
 }

@@ -2,6 +2,7 @@ package comgr_test
 
 import (
 	"embed"
+	"errors"
 	"os"
 	"regexp"
 	"strings"
@@ -142,6 +143,25 @@ func TestInstructions(t *testing.T) {
 				t.Errorf("the code object holds %+v and %v", kernels, err)
 			}
 		})
+	}
+}
+
+func hoard(t kernel.Thread, x []int32) {
+	var own [40_000]int32
+	own[x[t.Index()]] = 1
+	x[t.Index()] = own[x[0]]
+}
+
+func TestTooMuchScratchIsRefused(t *testing.T) {
+	needLibrary(t)
+	dev, err := gander.Open("gfx942")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer dev.Close() //nolint:errcheck // Nothing has run.
+	err = gander.Launch(dev, gander.Range(1), hoard, array.Zeros[int32](dev, 1))
+	if _, ok := errors.AsType[*gander.CompileError](err); !ok || !strings.Contains(err.Error(), "make them smaller") {
+		t.Errorf("got %v", err)
 	}
 }
 

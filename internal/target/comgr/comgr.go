@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/gander-gpu/gander/internal/ir"
@@ -24,7 +25,14 @@ func (t Target) Name() string {
 }
 
 // Emit builds a code object that holds one kernel.
-func (t Target) Emit(kernel *ir.Func) ([]byte, error) { return Build(t.Arch, t.Text(kernel)) }
+func (t Target) Emit(kernel *ir.Func) ([]byte, error) {
+	object, err := Build(t.Arch, t.Text(kernel))
+	if err != nil && strings.Contains(err.Error(), "stack frame size") {
+		reason := "has more arrays of its own than an item of " + string(t.Arch) + " has room for; make them smaller, or pass scratch memory as an argument"
+		return nil, &ir.Error{Pos: kernel.Pos, Reason: ir.Refusal(reason)}
+	}
+	return object, err
+}
 
 // Version gives the library's version, as "2.8", or says why it cannot be used.
 func Version() (string, error) {

@@ -13,7 +13,7 @@ func (t Target) List(kernel *ir.Func) (target.Listing, error) {
 		l.Usage = "no code object and no count of registers or spills, as comgr from ROCm 6 or 7 did not load"
 		return l, nil
 	}
-	object, err := Build(t.Arch, text)
+	object, err := t.Emit(kernel)
 	if err != nil {
 		return l, err
 	}

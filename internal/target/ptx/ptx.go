@@ -8,10 +8,10 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/target"
 )
 
 // Target is a GPU's compute capability: 90 for sm_90.
@@ -75,7 +75,7 @@ func (t Target) Emit(kernel *ir.Func) ([]byte, error) {
 	if kernel.Uses(ir.SharedBase) {
 		out.WriteString(".extern .shared .align 16 .b8 group_memory[];\n\n")
 	}
-	fmt.Fprintf(&out, "%s%s(.param .align 8 .b8 args[%d])\n.reqntid %d\n", entry, identifier(kernel.Name), kernel.ArgSize, kernel.GroupSize())
+	fmt.Fprintf(&out, "%s%s(.param .align 8 .b8 args[%d])\n.reqntid %d\n", entry, target.Symbol(kernel.Name), kernel.ArgSize, kernel.GroupSize())
 	if sharesMultiprocessor(kernel) {
 		out.WriteString(".minnctapersm 2\n")
 	}
@@ -97,14 +97,4 @@ func EntryName(module []byte) string {
 	_, rest, _ := bytes.Cut(module, []byte(entry))
 	name, _, _ := bytes.Cut(rest, []byte("("))
 	return string(name)
-}
-
-// identifier makes of a Go function's name one that PTX takes and does not reserve.
-func identifier(name string) string {
-	return "go_" + strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '_'
-	}, name)
 }

@@ -1,10 +1,9 @@
 package spirv
 
 import (
-	"strings"
-
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/opt"
+	"github.com/gander-gpu/gander/internal/target"
 )
 
 // MaxByValue is the largest block of arguments that a kernel takes by value. Every device has room for
@@ -72,7 +71,7 @@ func (p *printer) function() {
 	p.region(p.kernel.Body)
 	p.body.add(opFunctionEnd)
 
-	p.preamble.add(opEntryPoint, append(append([]uint32{executionModelKernel, function}, literal(identifier(p.kernel.Name))...), p.inputs...)...)
+	p.preamble.add(opEntryPoint, append(append([]uint32{executionModelKernel, function}, literal(target.Symbol(p.kernel.Name))...), p.inputs...)...)
 	p.preamble.add(opExecutionMode, function, modeContractionOff)
 	size := uint32(modeLocalSize)
 	if p.loose {
@@ -95,15 +94,4 @@ func (p *printer) argumentClass() class {
 		return classCrossWorkgroup
 	}
 	return classFunction
-}
-
-// identifier makes of a Go function's name one that no driver reserves, and that is fit for a file.
-func identifier(name string) string {
-	const longest = 60
-	return "go_" + strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '_'
-	}, name[:min(len(name), longest)])
 }
