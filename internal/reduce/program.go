@@ -259,11 +259,19 @@ func (p *program) weight() (w float64) {
 	}
 }
 
-// lines counts those of the kernel and of all that it needs: all but the test function, the preamble and blank ones.
+// lines counts those of the kernels and of all that they need. It leaves out blank lines, the preamble,
+// and what the test function has beside the literals that it gives to Gander.
 func (p *program) lines() (n int) {
+	count := func(text string) { n += 1 + strings.Count(blankLines.ReplaceAllString(text, "\n"), "\n") }
 	for _, u := range p.units() {
-		if u.names[0].Name != testName && !p.isPreamble(u.Node) {
-			n += 1 + strings.Count(blankLines.ReplaceAllString(p.source(u), "\n"), "\n")
+		if u.names[0].Name == testName {
+			for _, body := range p.deviceCode() {
+				if body.overlaps(p.replace(u, "")) {
+					count(p.text[body.from:body.to])
+				}
+			}
+		} else if !p.isPreamble(u.Node) {
+			count(p.source(u))
 		}
 	}
 	return n

@@ -27,7 +27,7 @@ type Result struct {
 	Test, Failure string
 	Stage         string
 	Before, After string // the IR on either side of the stage, if that is a pass
-	From, Lines   int    // the lines of code, beside the test function, at first and now
+	From, Lines   int    // the lines of the kernels' code, at first and now
 }
 
 // ErrNoFailure says that there is nothing to reduce.
