@@ -35,7 +35,8 @@ func (r *linked) usage() string {
 	return fmt.Sprintf("%d vector and %d general registers, %d bytes of spills, %d items a gang", used[asm.Vector], used[asm.General], r.spillBytes, r.Lanes)
 }
 
-// text has an instruction a line, after its offset in the code. A blank line precedes the target of a jump.
+// text has an instruction a line, after its offset in the code and before Go's line, where that changes.
+// A blank line precedes the target of a jump.
 func (r *linked) text() []byte {
 	text := fmt.Appendf(nil, "; %s\n; the code begins at %#x, after its constants\n", r.usage(), r.entry)
 	var targets []int
@@ -45,13 +46,22 @@ func (r *linked) text() []byte {
 		}
 	}
 	slices.Sort(targets)
+	places, shown := make([]string, r.scheduled.Values+1), ""
+	for v := range r.scheduled.Body.All() {
+		if pos := v.Source(); pos != nil {
+			places[v.ID+1] = fmt.Sprintf("%s:%d", pos.File, pos.Line)
+		}
+	}
 	for _, line := range r.lines {
 		if _, ok := slices.BinarySearch(targets, line.at); ok {
 			text = append(text, '\n')
 		}
-		if in := &line.inst; in.Op == nil {
+		switch in, place := &line.inst, places[line.inst.From]; {
+		case in.Op == nil:
 			text = fmt.Appendf(text, "%6x:  j%v %x\n", line.at, in.Cond, in.Mem.Disp)
-		} else {
+		case place != "" && place != shown:
+			text, shown = fmt.Appendf(text, "%6x:  %-48v ; %s\n", line.at, in, place), place
+		default:
 			text = fmt.Appendf(text, "%6x:  %v\n", line.at, in)
 		}
 	}

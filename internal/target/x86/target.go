@@ -59,12 +59,14 @@ type linked struct {
 	Header
 	linker
 	spillBytes int
+	scheduled  *ir.Func
 }
 
 func (t *Target) compile(kernel *ir.Func, listing bool) ([]linked, error) {
 	var routines []linked
 	for _, plan := range gang.Plans(kernel, gang.Machine{Registers: t.isa.Registers, VectorBytes: t.isa.VectorBytes}) {
-		out := isel.Select(gang.Schedule(kernel, plan), t.isa)
+		scheduled := gang.Schedule(kernel, plan)
+		out := isel.Select(scheduled, t.isa)
 		if out.FrameBytes > math.MaxInt32/2 {
 			return nil, errors.New("the private variables of a subgroup take more than 1 GiB; pass a slice of scratch memory instead")
 		}
@@ -72,7 +74,7 @@ func (t *Target) compile(kernel *ir.Func, listing bool) ([]linked, error) {
 		l := linker{listing: listing}
 		l.link(out)
 		header := Header{plan, int64(l.entry), frameSize(out.FrameBytes + spills), int64(len(l.code)), int64(out.Streamed)}
-		routines = append(routines, linked{header, l, spills})
+		routines = append(routines, linked{header, l, spills, scheduled.Func})
 	}
 	return routines, nil
 }

@@ -105,6 +105,7 @@ type Inst struct {
 	B    Reg // a source that may be replaced by Mem
 	Mask Reg // chooses lanes: an opmask, or a vector for the instructions of AVX2
 	Mem  Mem
+	From int32 // for listings: one more than the ID of the IR instruction that led to it, or 0
 	Imm  int64
 	Size uint8 // bytes in the widest general or vector operand
 	Cond Cond  // of CMOV

@@ -5,7 +5,10 @@ import (
 	"github.com/gander-gpu/gander/internal/target/x86/regalloc"
 )
 
-func (g *gen) emit(in asm.Inst) { g.block.Insts = append(g.block.Insts, in) }
+func (g *gen) emit(in asm.Inst) {
+	in.From = g.from
+	g.block.Insts = append(g.block.Insts, in)
+}
 
 // into emits an instruction whose result is a new register of the class.
 func (g *gen) into(c asm.Class, in asm.Inst) asm.Reg {

@@ -54,8 +54,9 @@ type gen struct {
 	values []*value
 
 	block *regalloc.Block
-	depth int  // of loops, those that selection adds among them
-	cold  bool // the current code seldom runs
+	from  int32 // see [asm.Inst]
+	depth int   // of loops, those that selection adds among them
+	cold  bool  // the current code seldom runs
 	loops []*loop
 
 	all        *value          // the mask of all lanes
@@ -129,6 +130,7 @@ func (g *gen) region(body ir.Region) {
 			if !v.Op.IsPure() && v.Op != ir.Store && v.Flags&ir.ReadOnly == 0 && !g.passesFields(v) {
 				g.storeFields()
 			}
+			g.from = v.ID + 1
 			if v.Op == ir.Load {
 				g.loadRecord(body[i:])
 			}
