@@ -60,7 +60,7 @@ func (c *card) Abilities() opt.Abilities {
 }
 
 func (c *card) Emit(kernel *ir.Func) ([]byte, error) {
-	text := c.arch.Text(kernel)
+	text := llvm.WithoutLines(c.arch.Text(kernel))
 	dir := os.Getenv("GANDER_LLVM_CORPUS")
 	if dir == "" {
 		return text, nil
@@ -70,7 +70,7 @@ func (c *card) Emit(kernel *ir.Func) ([]byte, error) {
 		owner = "library"
 	}
 	for _, arch := range llvm.Tested {
-		own := arch.Text(kernel)
+		own := llvm.WithoutLines(arch.Text(kernel))
 		sum := sha256.Sum256(own)
 		name := fmt.Sprintf("%s-%s-%x.ll", owner, target.Symbol(kernel.Name), sum[:8])
 		if err := errors.Join(os.MkdirAll(filepath.Join(dir, string(arch)), 0o777), os.WriteFile(filepath.Join(dir, string(arch), name), own, 0o666)); err != nil {

@@ -116,6 +116,7 @@ func TestInstructions(t *testing.T) {
 			}{
 				{"rounds twice", saxpy, `(?s)global_load_(dwordx4|b128).*_mul_f32.*float_denorm_mode_32 3`, fused},
 				{"fuses on request", fastSaxpy, fused, `flat_load`},
+				{"names Go's lines", saxpy, `\.loc\s.*code_test\.go:\d+`, `flat_load`},
 				{"divides exactly", divide, `v_div_fixup_f32`, `flat_load`},
 				{"keeps NaN and the order of zeros", extremes, `v_cndmask`, `v_(max|min)\w*_f32`},
 				{"does so in atomics", atomicMax, `global_atomic_cmpswap`, `v_(max|min)\w*_f32|atomic_f?max`},

@@ -55,6 +55,7 @@ func (p *printer) sequence(body ir.Region, owner *ir.Value, written bool) {
 		if len(p.spins) > outer && (v.Op.IsTerminator() && !p.spinsOutlive(owner, outer) || ir.Region{v}.Contains(isSync)) {
 			p.closeSpins(outer)
 		}
+		p.lines.at(v.Source())
 		switch v.Op {
 		case ir.Block, ir.If, ir.Loop:
 			p.construct(v, written && len(v.Breaks) == 0 || ir.Region{v}.Contains(writes))

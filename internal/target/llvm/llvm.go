@@ -95,10 +95,11 @@ func (a Arch) Text(kernel *ir.Func) []byte {
 	for _, input := range unused {
 		fmt.Fprintf(out, ` "amdgpu-no-%s"`, input)
 	}
-	out.WriteString(" {\n")
+	fmt.Fprintf(out, " !dbg !%d {\n", kernelNode)
 	for _, b := range p.blocks {
 		b.print(out)
 	}
 	out.WriteString("}\n")
+	p.lines.print(out, kernel.Name, declared(kernel).Line)
 	return out.Bytes()
 }

@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,6 +64,7 @@ type printer struct {
 	latches      map[*ir.Value]*block // of loops
 	order
 	fleeting
+	lines lineTable
 }
 
 func newPrinter(a Arch, f *ir.Func) *printer {
@@ -71,6 +73,7 @@ func newPrinter(a Arch, f *ir.Func) *printer {
 		ends: map[*ir.Value]*block{}, latches: map[*ir.Value]*block{}, order: newOrder(f),
 		fleeting: fleeting{far: findFleeting(f, a.WaveSize()), home: make([]*block, f.Values)},
 	}
+	p.lines.at(declared(f))
 	p.place(p.newBlock("entry", nil))
 	for v := range f.Body.All() {
 		if v.Op == ir.Local { // outside the first block it would need a stack
@@ -79,6 +82,8 @@ func newPrinter(a Arch, f *ir.Func) *printer {
 	}
 	return p
 }
+
+func declared(f *ir.Func) *ir.Pos { return cmp.Or(f.Pos, &ir.Pos{File: "unknown"}) }
 
 func (p *printer) newName(prefix string) string {
 	p.names++
@@ -96,7 +101,7 @@ func (p *printer) newBlock(kind string, values []*ir.Value) *block {
 
 // emit prints an instruction.
 func (p *printer) emit(format string, args ...any) {
-	fmt.Fprintf(&p.current.text, "  "+format+"\n", args...)
+	fmt.Fprintf(&p.current.text, "  "+format+p.lines.location+"\n", args...)
 }
 
 // compute prints an instruction that has a result.
