@@ -12,7 +12,10 @@ import (
 const Version = 1
 
 // The launch has a whole group and one that ends inside a subgroup.
-const Items, GroupSize = 169, 96
+const (
+	Items     = 169
+	GroupSize = 96
+)
 
 // The results of an item.
 const (

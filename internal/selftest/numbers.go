@@ -75,7 +75,7 @@ type floatResults[T any] struct {
 
 func floatOperations[T float32 | float64](x, y T) floatResults[T] {
 	return floatResults[T]{
-		x + y, x - y, x * y, x / y, T(x*x) - y, num.FMA(x, x, -y), num.Sqrt(x), min(x, y), max(x, y), num.Floor(x), num.RoundToEven(x),
+		x + y, x - y, x * y, x / y, num.Sub(num.Mul(x, x), y), num.FMA(x, x, -y), num.Sqrt(x), min(x, y), max(x, y), num.Floor(x), num.RoundToEven(x),
 		x < y, x == y, num.Convert[int32](x), num.Convert[int64](x),
 	}
 }
@@ -88,7 +88,7 @@ func smallOperations[T num.AnyFloat](x, y T) (r struct{ Sum, Product, Quotient, 
 }
 
 func narrowings[T float32 | float64](x, y T) (r struct{ Float32, Float16, BFloat16, E4M3FN, E5M2 float32 }) {
-	x = T(x * y)
+	x *= y
 	r.Float32 = float32(x)
 	r.Float16, r.BFloat16 = through[num.Float16](x), through[num.BFloat16](x)
 	r.E4M3FN, r.E5M2 = through[num.Float8E4M3FN](x), through[num.Float8E5M2](x)

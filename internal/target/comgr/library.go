@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -100,8 +101,8 @@ func with(f func(s *session)) error {
 	s := &session{library: l}
 	native.KeepSignals(func() {
 		f(s)
-		for i := len(s.cleanups) - 1; i >= 0; i-- {
-			s.cleanups[i]()
+		for _, cleanup := range slices.Backward(s.cleanups) {
+			cleanup()
 		}
 	})
 	return s.err
