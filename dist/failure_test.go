@@ -173,4 +173,10 @@ func TestRankRecordingIsRefused(t *testing.T) {
 	x := array.Zeros[int](dev, 3)
 	_, err := dev.Record(func() error { return Halo(job, x, 0, 1, None, None) })
 	expectError(t, "Record", err, "cannot exchange an array with other ranks")
+
+	// What a recording has yet to compute must not reach a rank that is not recording.
+	own, received := job.Rank(), make(chan error)
+	go func() { received <- Recv(job, array.Zeros[int](dev, 3), own, 0) }()
+	_, _ = dev.Record(func() error { return SendRecv(job, array.Add(x, x), own, x, None, 0) })
+	expectError(t, "Recv", <-received, "cannot exchange an array with other ranks")
 }

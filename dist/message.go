@@ -16,6 +16,10 @@ import (
 func Send[T any](j *Job, x array.Expr[T], to, tag int) error {
 	o := outgoing(x)
 	defer o.release()
+	return o.send(j, to, tag)
+}
+
+func (o operand[T]) send(j *Job, to, tag int) error {
 	return j.meet(proposal{text: o.form(), err: o.err}, leg{o, to, tag, false})
 }
 
@@ -36,8 +40,10 @@ func SendRecv[T any](j *Job, x array.Expr[T], to int, dst *array.Array[T], from,
 		defer copied.Free()
 		x = copied
 	}
+	o := outgoing(x) // on this goroutine, which may be recording
+	defer o.release()
 	sent := make(chan error, 1)
-	go func() { sent <- Send(j, x, to, tag) }()
+	go func() { sent <- o.send(j, to, tag) }()
 	err := Recv(j, dst, from, tag)
 	return cmp.Or(<-sent, err)
 }
