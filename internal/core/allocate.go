@@ -62,7 +62,6 @@ func (p *processor) allocate(on *stream, size int64) (*block, error) {
 		return b, nil
 	}
 	// The garbage collector does not know what dropped arrays hold, so it is made to run before an allocation fails.
-	const collections = 3
 	for try := 0; ; try++ {
 		b, err := p.makeRoom(capacity)
 		switch {
@@ -74,6 +73,9 @@ func (p *processor) allocate(on *stream, size int64) (*block, error) {
 		p.reclaim(time.Duration(try) * 5 * time.Millisecond)
 	}
 }
+
+// collections is how often the garbage collector runs before an allocation fails.
+const collections = 3
 
 // reclaim gives the pool all that the program has dropped, and what the runtime keeps only to save time.
 func (p *processor) reclaim(grace time.Duration) {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/host"
@@ -29,10 +32,24 @@ func (d *Device) Pin(size int64) (*Pinned, error) {
 		return nil, err
 	}
 	defer d.leave()
-	p, t := d.processor, &d.pinned
+	// Pages that have been freed or dropped count until they are unpinned.
+	for try := 0; ; try++ {
+		h, err := d.pin(size)
+		if !errors.Is(err, ErrOutOfMemory) || try == collections || size > maxPinned() {
+			return h, err
+		}
+		d.memory.collect(time.Duration(try) * 5 * time.Millisecond)
+		d.unpinUnused()
+	}
+}
+
+func maxPinned() int64 { return host.Installed() / 2 }
+
+func (p *processor) pin(size int64) (*Pinned, error) {
+	t := &p.pinned
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if most := host.Installed() / 2; size > most-t.size {
+	if most := maxPinned(); size > most-t.size {
 		return nil, &OutOfMemoryError{Device: "host", Wanted: size, InUse: t.size, Limit: most, Total: host.Installed()}
 	}
 	bytes := pages(int(size))
@@ -48,7 +65,19 @@ func (d *Device) Pin(size int64) (*Pinned, error) {
 	return &Pinned{p.newBuffer(memory, size), bytes[:size]}, nil
 }
 
-// unpin leaves to Close what it cannot do.
+// unpinUnused does at once what the cleanups of freed memory have yet to do.
+func (p *processor) unpinUnused() {
+	p.pinned.mu.Lock()
+	blocks := slices.Collect(maps.Keys(p.pinned.pages))
+	p.pinned.mu.Unlock()
+	for _, b := range blocks {
+		if b.holders.Load() == 0 {
+			p.unpin(b)
+		}
+	}
+}
+
+// unpin leaves to Close what it cannot do. It may be called again.
 func (p *processor) unpin(b *block) {
 	if p.wait(context.Background(), b.marks()...) != nil {
 		return
@@ -56,7 +85,7 @@ func (p *processor) unpin(b *block) {
 	t := &p.pinned
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if p.driver.Unpin(t.pages[b]) == nil {
+	if bytes := t.pages[b]; bytes != nil && p.driver.Unpin(bytes) == nil {
 		delete(t.pages, b)
 		t.size -= b.capacity
 	}
