@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"sync"
@@ -25,6 +26,8 @@ type waiter struct {
 	result    chan error
 }
 
+var errNoContext = errors.New("gander: the context is nil; pass context.Background() to wait without end")
+
 // await waits for work, and settles what is done.
 func (p *processor) await(ctx context.Context, marks ...mark) error {
 	if err := p.wait(ctx, marks...); err != nil {
@@ -35,6 +38,9 @@ func (p *processor) await(ctx context.Context, marks ...mark) error {
 }
 
 func (p *processor) wait(ctx context.Context, marks ...mark) error {
+	if ctx == nil {
+		return errNoContext
+	}
 	for _, m := range marks {
 		if m.passed() {
 			continue
@@ -138,6 +144,9 @@ func (w waiter) answer() bool {
 
 // lockOrCancel takes a lock, unless the context ends first.
 func lockOrCancel(ctx context.Context, lock func(), try func() bool) error {
+	if ctx == nil {
+		return errNoContext
+	}
 	if ctx.Done() == nil {
 		lock()
 		return nil

@@ -202,3 +202,13 @@ func TestLongRunsOfCheckedLaunches(t *testing.T) {
 		}
 	})
 }
+
+func TestNilContext(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		var none context.Context
+		x := array.Zeros[int32](dev, 1)
+		for _, err := range []error{dev.Wait(none), x.Wait(none), dev.Event().Wait(none), pinned(t, dev, 1).Access(none, func([]int32) {})} {
+			fails(t, err, "context is nil")
+		}
+	})
+}
