@@ -63,7 +63,9 @@ func (d *Device) Alloc(size int64) (*Buffer, error) {
 		return nil, err
 	}
 	b := d.newBuffer(memory, size)
-	r.adopt(b.storage)
+	if r.adopt(b.storage); r != nil && r.graph != nil {
+		r.graph.renew(b.storage)
+	}
 	return b, nil
 }
 
@@ -103,8 +105,13 @@ func (s *storage) freed() bool { return s.users.Load()&1 == 0 }
 
 var errLent = errors.New("gander: the function that has been lent this memory cannot also use it through Gander")
 
+func (b *block) lentToCaller() bool {
+	id := b.lentTo.Load()
+	return id != 0 && id == goroutine.ID()
+}
+
 func (s *storage) acquire() error {
-	if id := s.lentTo.Load(); id != 0 && id == goroutine.ID() {
+	if s.lentToCaller() {
 		return errLent
 	}
 	if !acquire(&s.users) {

@@ -121,12 +121,30 @@ func (g *Graph) allocate(size int64) (*block, error) {
 	return b, nil
 }
 
+// renew records that a buffer is made here. Each replay then finds it as new as the function did, and not
+// spoiled by a panic of an earlier one.
+func (g *Graph) renew(s *storage) {
+	w := &work{effects: writing(s, s.size), renews: true, label: label{name: "graph"}, run: func(*stream) error { return nil }}
+	w.prepare()
+	g.steps = append(g.steps, w)
+}
+
+// idle reports whether a step would change nothing.
+func (w *work) idle() bool {
+	if !w.renews {
+		return false
+	}
+	doubted, spoiled := w.trouble()
+	return !doubted && !spoiled
+}
+
 // capture hands the steps to a driver that takes graphs. Foreign code must be called at each replay, and
 // lines must be printed launch by launch, so graphs with either are replayed step by step.
 func (g *Graph) capture() (err error) {
 	p := g.dev.processor
 	capturer, ok := p.driver.(device.Capturer)
-	if !ok || len(g.steps) == 0 || slices.ContainsFunc(g.steps, func(w *work) bool { return w.opaque || w.kernel != nil && w.kernel.prints }) {
+	empty := !slices.ContainsFunc(g.steps, func(w *work) bool { return !w.renews })
+	if !ok || empty || slices.ContainsFunc(g.steps, func(w *work) bool { return w.opaque || w.kernel != nil && w.kernel.prints }) {
 		return nil
 	}
 	if err := p.enter(); err != nil {
@@ -203,6 +221,11 @@ func (g *Graph) Replay() error {
 	if g.held == nil {
 		return errGraphFreed
 	}
+	for b := range g.held.blocks {
+		if b.lentToCaller() {
+			return errLent
+		}
+	}
 	s, outer := d.stream.Load(), d.recording()
 	if w := g.whole; w != nil && outer == nil && !d.profiler.on.Load() {
 		// After a panic, each step has to find out whether its output is good again.
@@ -223,7 +246,7 @@ func (g *Graph) Replay() error {
 		var err error
 		if outer != nil {
 			err = outer.add(w)
-		} else {
+		} else if !w.idle() {
 			err = d.issue(s, w)
 		}
 		if err != nil {

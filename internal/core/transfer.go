@@ -58,7 +58,7 @@ func (d *Device) recordWrite(b *Buffer, offset int64, src []byte) error {
 	if err := d.onLane(func(q device.Queue) error { return q.Upload(memory.address, src) }); err != nil {
 		return err
 	}
-	return d.copy(b, offset, kept, 0, size)
+	return d.copyFrom(b, offset, memory.address, size, writing(b.storage, size, kept.storage))
 }
 
 // Read copies to the host, unless a panic has spoiled the buffer. It waits only for the work that writes that.

@@ -23,6 +23,7 @@ type work struct {
 	device.Launch          // of the kernel
 	graph         *capture // that run launches
 	opaque        bool     // run calls code that is not Gander's
+	renews        bool     // it does nothing, and stands for the making of a graph's buffer
 	label         label
 }
 
@@ -89,7 +90,9 @@ func (d *Device) submit(w *work) error {
 	if g := d.recording(); g != nil {
 		return g.add(w)
 	}
-	return d.issue(d.stream.Load(), w)
+	err := d.issue(d.stream.Load(), w)
+	runtime.KeepAlive(d) // once it is dropped, its stream passes to another
+	return err
 }
 
 // issue gives prepared work to a stream, after all earlier work on its blocks that it conflicts with.

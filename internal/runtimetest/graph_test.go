@@ -159,3 +159,42 @@ func TestWhatCannotBeRecorded(t *testing.T) {
 		holds(t, x, 1, 2)
 	})
 }
+
+// TestReplayMakesItsArraysAnew has a temporary that is written in parts, and two panics of which only one is told.
+func TestReplayMakesItsArraysAnew(t *testing.T) {
+	eachFresh(t, func(t *testing.T, dev *gander.Device) {
+		by, state := array.From(dev, []int32{4}), array.Zeros[int32](dev, 1)
+		var joined *array.Array[int32]
+		g := record(t, dev, func() error {
+			a, b := array.Map(by, twelveOver).Eval(), array.Map(by, twelveOver).Eval()
+			joined = array.Concatenate(0, a, b, state)
+			return nil
+		})
+		for range 2 {
+			ok(t, by.Write([]int32{0}), g.Replay())
+			fails(t, joined.Err(), byZero)
+			fails(t, dev.Sync(), byZero)
+			ok(t, by.Write([]int32{4}), g.Replay())
+			holds(t, joined, 3, 3, 0)
+		}
+
+		rewrite := record(t, dev, func() error { return state.Write([]int32{7}) })
+		ok(t, gander.Launch(dev, gander.Range(1), divide, state, state), rewrite.Replay())
+		holds(t, state, 7)
+		fails(t, dev.Sync(), byZero)
+	})
+}
+
+func twelveOver(x int32) int32 { return 12 / x }
+
+func TestReplayWithLentMemory(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		x, in := array.Zeros[int32](dev, 1), pinned(t, dev, 1)
+		g := record(t, dev, func() error { return in.Upload(x) })
+		ok(t, in.Access(t.Context(), func(data []int32) {
+			data[0] = 5
+			fails(t, g.Replay(), "has been lent")
+		}), g.Replay())
+		holds(t, x, 5)
+	})
+}
