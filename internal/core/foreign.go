@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 
@@ -105,7 +106,9 @@ func (d *Device) Wrap(address uintptr, size int64, release func()) (*Buffer, err
 		p.memory.forget(memory)
 		return nil, err
 	}
-	return p.newBuffer(memory, size), nil
+	b := p.newBuffer(memory, size)
+	p.region().adopt(b.storage)
+	return b, nil
 }
 
 // admit lists a foreign block, unless it overlaps one that has a holder. Work is ordered by block, and the
@@ -192,7 +195,10 @@ func (d *Device) LaunchEntry(e *Entry, grid Grid, shared int64, args []uint64, a
 	w := &work{effects: l.effects, kernel: e.kernel, label: label{name: e.kernel.name}}
 	w.Launch = device.Launch{Extent: grid.extent, Group: grid.group, Shared: shared, Args: wordBytes(args)}
 	for axis, n := range grid.extent {
-		w.Groups[axis] = covering(n, grid.group[axis])
+		// A driver takes 32 bits of the number, and would run some of the groups without a word.
+		if w.Groups[axis] = covering(n, grid.group[axis]); w.Groups[axis] > math.MaxInt32 {
+			return fmt.Errorf("gander: kernel %s is launched with %d groups along one axis, and a driver takes at most %d", e.kernel.name, w.Groups[axis], math.MaxInt32)
+		}
 	}
 	return d.submit(w)
 }

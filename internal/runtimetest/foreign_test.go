@@ -50,6 +50,14 @@ func TestWrap(t *testing.T) {
 	})
 }
 
+func TestScopeFreesWhatItWraps(t *testing.T) {
+	dev, theirs := open(t, "go"), array.From(open(t, "go"), counting(2))
+	for range 2 {
+		ok(t, dev.Scope(func() error { return run(dev, step, 1, foreign.Wrap[int32](dev, addressOf(t, theirs), nil, 2)) }))
+	}
+	holds(t, theirs, stepped(0, 1, 1), stepped(1, 1, 1))
+}
+
 func TestUseOnTheHost(t *testing.T) {
 	for _, name := range []string{"go", "interp"} {
 		dev := open(t, name)
