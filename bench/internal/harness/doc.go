@@ -1,5 +1,5 @@
-// Package harness times Gander's libraries beside their peers. A benchmark's main function gives [Main]
-// its cases and peers.
+// Package harness times Gander beside its peers. Each folder beside this one is a suite of cases, with the
+// programs of its peers.
 //
 // A time is the median wall time of one call, with the allocation of its result and a synchronise, in
 // the quieter of two passes over all cases. Every result is checked first, while the peers load and

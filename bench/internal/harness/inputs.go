@@ -45,10 +45,3 @@ func Scramble(i int) uint64 {
 
 // Uniform gives numbers that look uniform in [0, 1).
 func Uniform(i int) float32 { return float32(Scramble(i)>>40) / (1 << 24) }
-
-// CopyOf is the case that copies an array of the given size.
-func CopyOf(bytes int) Case {
-	return Case{Name: "contiguous copy", Bytes: 2 * float64(bytes), Prepare: func(in *Inputs) Trial {
-		return Timed(Tabulate(in, Uniform, bytes/4).Eval, Equals(bytes/4, Uniform))
-	}}
-}

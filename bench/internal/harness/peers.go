@@ -22,31 +22,35 @@ type Peer struct {
 	Name  string
 	Rival bool // a case is set against the best of the rivals; other peers are only shown
 	// Command builds the program in an empty folder.
-	Command func(dir string) (*exec.Cmd, error)
+	Command func(dir string, o Options) (*exec.Cmd, error)
 	// Slow marks a peer that compiles for long. It runs only with -compile, and shares its cases among processes.
 	Slow bool
 }
 
 const slowProcesses = 12
 
-//go:embed harness.py
-var pythonHarness []byte
+var (
+	//go:embed harness.py
+	pythonHarness []byte
+	//go:embed harness.cuh
+	cudaHarness []byte
+)
 
 // Python gives the command of a script, with its first arguments. The script may import harness, which
 // has the protocol.
-func Python(script []byte, args ...string) func(dir string) (*exec.Cmd, error) {
-	return func(dir string) (*exec.Cmd, error) {
+func Python(script []byte, args ...string) func(dir string, o Options) (*exec.Cmd, error) {
+	return func(dir string, o Options) (*exec.Cmd, error) {
 		path := filepath.Join(dir, "peer.py")
-		return exec.Command(*python, append([]string{path}, args...)...),
+		return exec.Command(o.Python, append([]string{path}, args...)...),
 			errors.Join(os.WriteFile(path, script, 0o600), os.WriteFile(filepath.Join(dir, "harness.py"), pythonHarness, 0o600))
 	}
 }
 
-// CUDA gives the command of a program in CUDA C++.
-func CUDA(program []byte, flags ...string) func(dir string) (*exec.Cmd, error) {
-	return func(dir string) (*exec.Cmd, error) {
+// CUDA gives the command of a program in CUDA C++, which may include harness.cuh.
+func CUDA(program []byte, flags ...string) func(dir string, o Options) (*exec.Cmd, error) {
+	return func(dir string, _ Options) (*exec.Cmd, error) {
 		path := filepath.Join(dir, "peer")
-		if err := os.WriteFile(path+".cu", program, 0o600); err != nil {
+		if err := errors.Join(os.WriteFile(path+".cu", program, 0o600), os.WriteFile(filepath.Join(dir, "harness.cuh"), cudaHarness, 0o600)); err != nil {
 			return nil, err
 		}
 		args := append([]string{"-O3", "-arch=native", "-o", path, path + ".cu"}, flags...)
@@ -75,7 +79,7 @@ type process struct {
 	err    error
 }
 
-func startPeers(all []Peer, dir string, cases []*benchmark) (peers []*peer) {
+func startPeers(all []Peer, dir string, cases []*benchmark, o Options) (peers []*peer) {
 	var names []string
 	for _, c := range cases {
 		names = append(names, c.Name)
@@ -83,7 +87,7 @@ func startPeers(all []Peer, dir string, cases []*benchmark) (peers []*peer) {
 	for _, spec := range all {
 		share := len(names)
 		if spec.Slow {
-			if !*withSlow {
+			if !o.Slow {
 				continue
 			}
 			share = (share + slowProcesses - 1) / slowProcesses
@@ -93,18 +97,18 @@ func startPeers(all []Peer, dir string, cases []*benchmark) (peers []*peer) {
 		for names := range slices.Chunk(names, share) {
 			pr := &process{}
 			p.processes = append(p.processes, pr)
-			p.ready.Go(func() { pr.err = pr.start(spec, dir, names) })
+			p.ready.Go(func() { pr.err = pr.start(spec, dir, names, o) })
 		}
 	}
 	return peers
 }
 
-func (p *process) start(spec Peer, parent string, names []string) error {
+func (p *process) start(spec Peer, parent string, names []string, o Options) error {
 	dir, err := os.MkdirTemp(parent, "")
 	if err != nil {
 		return err
 	}
-	if p.cmd, err = spec.Command(dir); err != nil {
+	if p.cmd, err = spec.Command(dir, o); err != nil {
 		return err
 	}
 	p.cmd.Args, p.cmd.Stderr = append(p.cmd.Args, names...), &p.stderr
@@ -148,8 +152,9 @@ func (p *peer) measure() {
 		text, err := pr.times()
 		p.err = errors.Join(p.err, err)
 		for line := range strings.Lines(text) {
-			name, number, _ := strings.Cut(strings.TrimSpace(line), "=")
-			if t, err := strconv.ParseFloat(number, 64); err == nil {
+			at := strings.LastIndex(line, "=")
+			if t, err := strconv.ParseFloat(strings.TrimSpace(line[at+1:]), 64); err == nil && at > 0 {
+				name := line[:at]
 				p.micros[name] = better(p.micros[name], t)
 			}
 		}

@@ -2,97 +2,125 @@ package harness
 
 import (
 	"errors"
-	"flag"
 	"fmt"
-	"log"
+	"io"
 	"os"
 	"regexp"
 	"runtime"
 	"slices"
 
 	"github.com/gander-gpu/gander"
-)
-
-var (
-	deviceName = flag.String("device", "", "the device to time")
-	only       = flag.String("run", "", "time only the cases that match this regular expression, as in 'sum.*x512'")
-	withPeers  = flag.Bool("peers", true, "time the peers")
-	withSlow   = flag.Bool("compile", false, "time torch.compile too, which takes long to start")
-	python     = flag.String("python", "python3", "an interpreter that has the peers")
+	"github.com/gander-gpu/gander/kernel"
 )
 
 // A Suite is what is timed on one device.
 type Suite struct {
-	Cases []Case // are set against the peers
-	Peers []Peer
-
-	Layouts []Case // are set against Copy alone; -run sees "layout " before their names
-	Copy    Case   // a plain copy, which is needed if any case has Bytes
+	Name    string
+	Cases   []Case // are set against the peers, and the hardware's limit
+	Layouts []Case // are set against that limit alone
+	Peers   []Peer
+	Reports []Report
 }
 
-// Main reads the flags, runs the suite for the chosen device and prints its tables.
-func Main(suiteFor func(dev *gander.Device) Suite) {
-	flag.Parse()
-	log.SetFlags(0)
-	if err := run(suiteFor); err != nil {
-		log.Fatal(err)
+// A Report is a measurement that is no single time. It writes its own lines.
+type Report struct {
+	Name  string
+	Write func(w io.Writer, dev *gander.Device) error
+}
+
+// Options says what to run.
+type Options struct {
+	Only   *regexp.Regexp // is matched with "suite/case"
+	Peers  bool
+	Slow   bool // the peers that compile for long, too
+	Python string
+	Out    string // a folder for the results, if not empty
+}
+
+// OnGPU tells which sizes and peers suit a device.
+func OnGPU(dev *gander.Device) bool { return slices.Contains([]string{"cuda", "hip"}, kindOf(dev)) }
+
+func kindOf(dev *gander.Device) string { return regexp.MustCompile(`^\w*`).FindString(dev.Name()) }
+
+// A round is a suite that is being run.
+type round struct {
+	Suite
+	cases, layouts []*benchmark
+	peers          []*peer
+}
+
+// limits is what the hardware can do.
+type limits struct{ copy, launch *benchmark }
+
+func nothing(kernel.Thread) {}
+
+func limitsOf(dev *gander.Device) limits {
+	bytes := 1 << 26
+	if OnGPU(dev) {
+		bytes = 1 << 29
+	}
+	return limits{
+		copy: &benchmark{Case: Case{Name: "copy", Bytes: 2 * float64(bytes), Prepare: func(in *Inputs) Trial {
+			return Timed(Tabulate(in, Uniform, bytes/4).Eval, Equals(bytes/4, Uniform))
+		}}},
+		launch: &benchmark{Case: Case{Name: "launch", Prepare: func(in *Inputs) Trial {
+			return InPlace(func() error { return gander.Launch(in.Device, gander.Range(1), nothing) }, in.Device.Sync)
+		}}},
 	}
 }
 
-func run(suiteFor func(dev *gander.Device) Suite) error {
-	wanted, err := regexp.Compile(*only)
+// Run checks and times the chosen cases, and writes their tables.
+func Run(w io.Writer, dev *gander.Device, suites []Suite, o Options) (err error) {
+	dir, err := os.MkdirTemp("", "gander-bench")
 	if err != nil {
 		return err
 	}
-	dev, err := gander.Open(*deviceName)
-	if err != nil {
-		return err
-	}
-	s := suiteFor(dev)
-	cases, layouts, plain := choose(s.Cases, "", wanted), choose(s.Layouts, "layout ", wanted), &benchmark{Case: s.Copy}
-	all := slices.Concat(cases, layouts)
-	if slices.ContainsFunc(all, func(b *benchmark) bool { return b.Bytes > 0 }) {
-		all = append(all, plain)
-	}
-	var peers []*peer
-	if *withPeers && len(cases) > 0 {
-		dir, err := os.MkdirTemp("", "gander-bench")
-		if err != nil {
-			return err
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	hardware := limitsOf(dev)
+	all := []*benchmark{hardware.copy, hardware.launch}
+	var rounds []*round
+	for _, s := range suites {
+		r := &round{Suite: s, cases: choose(s.Name, s.Cases, o.Only), layouts: choose(s.Name, s.Layouts, o.Only)}
+		if o.Peers && len(r.cases) > 0 {
+			r.peers = startPeers(s.Peers, dir, r.cases, o)
 		}
-		defer func() { _ = os.RemoveAll(dir) }()
-		peers = startPeers(s.Peers, dir, cases)
+		rounds, all = append(rounds, r), slices.Concat(all, r.cases, r.layouts)
 	}
+	progress := func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+	progress("checking %d cases", len(all))
 	for _, b := range all {
-		b.check(dev)
+		b.err = b.Check(dev)
 	}
-	for _, p := range peers {
-		p.ready.Wait()
+	for _, r := range rounds {
+		for _, p := range r.peers {
+			p.ready.Wait()
+		}
 	}
 	runtime.GC()
+	progress("timing Gander")
 	for range passes {
 		for _, b := range all {
 			b.measure(dev)
 		}
 	}
-	var faults []error
+	faults := []error{dev.Trim()}
 	for _, b := range all {
 		if b.err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", b.Name, b.err))
 		}
 	}
-	fmt.Println(dev)
-	printLayouts(layouts, plain)
-	for _, p := range peers {
-		p.measure()
+	for _, r := range rounds {
+		for _, p := range r.peers {
+			progress("timing %s in %s", p.Name, r.Name)
+			p.measure()
+		}
 	}
-	printCases(cases, peers, plain)
-	return errors.Join(append(faults, dev.Close())...)
+	return errors.Join(append(faults, publish(w, dev, rounds, hardware, o))...)
 }
 
-func choose(cases []Case, prefix string, wanted *regexp.Regexp) (chosen []*benchmark) {
+func choose(suite string, cases []Case, wanted *regexp.Regexp) (chosen []*benchmark) {
 	for _, c := range cases {
-		if wanted.MatchString(prefix + c.Name) {
+		if wanted.MatchString(suite + "/" + c.Name) {
 			chosen = append(chosen, &benchmark{Case: c})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"testing"
 	"time"
 
 	"github.com/gander-gpu/gander"
@@ -83,17 +84,39 @@ type Case struct {
 	Flops   float64 // if its rate of arithmetic is to be shown
 }
 
+// Benchmark checks the case, and times it as a Go benchmark.
+func (c Case) Benchmark(b *testing.B, dev *gander.Device) {
+	in := &Inputs{Device: dev}
+	defer in.free()
+	t := c.Prepare(in)
+	err := t.check()
+	b.SetBytes(int64(c.Bytes))
+	b.ReportAllocs()
+	for err == nil && b.Loop() {
+		err = t.once(dev)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// Check runs the case once.
+func (c Case) Check(dev *gander.Device) error {
+	in := &Inputs{Device: dev}
+	defer in.free()
+	return c.Prepare(in).check()
+}
+
+func (t Trial) once(dev *gander.Device) error {
+	defer t.call().Free()
+	return dev.Sync()
+}
+
 // A benchmark is a case with its outcome.
 type benchmark struct {
 	Case
 	micros float64 // 0 if it has not been timed
 	err    error
-}
-
-func (b *benchmark) check(dev *gander.Device) {
-	in := &Inputs{Device: dev}
-	defer in.free()
-	b.err = b.Prepare(in).check()
 }
 
 // In each pass, calls are timed until there are minCalls and they have taken enoughTime. The peers do the same.
@@ -114,9 +137,7 @@ func (b *benchmark) measure(dev *gander.Device) {
 	b.err = dev.Sync()
 	for began := time.Now(); b.err == nil && (len(times) < minCalls || time.Since(began) < enoughTime); {
 		start := time.Now()
-		result := t.call()
-		b.err = dev.Sync()
-		result.Free()
+		b.err = t.once(dev)
 		times = append(times, time.Since(start))
 	}
 	if slices.Sort(times); b.err == nil {

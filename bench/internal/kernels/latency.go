@@ -1,22 +1,23 @@
-package main
+package kernels
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/bench/internal/harness"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/gpu"
 )
 
-// launchCost times a launch beside the bare call of the driver, from Go and from C.
-func launchCost(dev *gander.Device, peers map[string]float64) error {
+// launchCost times a launch beside the bare call of the driver, from Go.
+func launchCost(w io.Writer, dev *gander.Device) error {
 	card, err := gpu.CUDA.Open(0)
 	if err != nil {
 		return err
@@ -41,12 +42,18 @@ func launchCost(dev *gander.Device, peers map[string]float64) error {
 			err = errors.Join(err, c.sample())
 		}
 	}
-	fmt.Printf("launch of an empty kernel from C: %.2f µs, with a synchronise %.2f µs\n", peers["enqueue"], peers["launch"])
 	for _, c := range calls {
-		fmt.Printf("launch of %s: %.2f µs, with a synchronise %.2f µs, %d allocations\n", c.name, micros(median(c.alone)), micros(median(c.synced)), slices.Min(c.allocations))
+		_, _ = fmt.Fprintf(w, "launch of %s: %.2f µs, with a synchronise %.2f µs, %d allocations\n", c.name, micros(median(c.alone)), micros(median(c.synced)), slices.Min(c.allocations))
 	}
 	bare.Release()
 	return errors.Join(err, queue.Close(), card.Close())
+}
+
+func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
 }
 
 type call struct {
@@ -78,21 +85,20 @@ func (c *call) sample() (err error) {
 }
 
 // firstResults starts this program anew, with empty caches and then with the caches that this leaves.
-func firstResults() error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
+func firstResults(w io.Writer, dev *gander.Device) error {
 	for range 3 {
 		dir, err := os.MkdirTemp("", "gander-bench")
 		if err != nil {
 			return err
 		}
 		for _, cache := range []string{"cold", "warm"} {
-			cmd := exec.Command(self, "-first")
+			cmd, failure := newProcess.Command(dev.Name())
+			if failure != nil {
+				return failure
+			}
 			cmd.Env = append(os.Environ(), "GANDER_CACHE="+dir+"/gander", "CUDA_CACHE_PATH="+dir+"/driver")
 			out, failure := cmd.CombinedOutput()
-			fmt.Printf("first result, %s: %s", cache, out)
+			_, _ = fmt.Fprintf(w, "first result, %s: %s", cache, out)
 			err = errors.Join(err, failure)
 		}
 		if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
@@ -102,8 +108,15 @@ func firstResults() error {
 	return nil
 }
 
-func firstResult(dev *gander.Device, opening time.Duration) error {
+var newProcess = harness.NewRole("first-result", firstResult)
+
+func firstResult(args []string) error {
 	start := time.Now()
+	dev, err := gander.Open(args[0])
+	if err != nil {
+		return err
+	}
+	opening, start := time.Since(start), time.Now()
 	x, y := array.From(dev, []float32{1, 2, 3}), array.From(dev, []float32{4, 5, 6})
 	if err := gander.Launch(dev, gander.Range(3), saxpy, float32(2), x, y); err != nil {
 		return err

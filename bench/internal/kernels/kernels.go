@@ -1,18 +1,11 @@
-package main
+package kernels
 
 import (
-	"embed"
 	"math"
 
-	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
-
-//go:embed *.go
-var source embed.FS
-
-func init() { gander.Register(source) }
 
 // Each of the kernels up to groupSums has a twin in peers.cu.
 
@@ -50,6 +43,14 @@ func stencil[T num.Float](t kernel.Thread, n int, u, next []T) {
 		return
 	}
 	next[(z*n+y)*n+x] = diffused(u, z, y, x, n)
+}
+
+//gander:unchecked
+func uncheckedStencil(t kernel.Thread, n int, u, next []float64) {
+	z, y, x := t.Index3()
+	if i := (z*n+y)*n + x; min(x, y, z) >= 1 && max(x, y, z) < n-1 {
+		next[i] = u[i] + 0.1*(u[i-1]+u[i+1]+u[i-n]+u[i+n]+u[i-n*n]+u[i+n*n]-6*u[i])
+	}
 }
 
 // A group of 16×16 items makes a tile of 128×128 from slices 16 deep; an item makes 8×8 of it.

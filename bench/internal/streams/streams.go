@@ -1,9 +1,10 @@
-package main
+package streams
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime/metrics"
 	"slices"
 	"sync"
@@ -46,7 +47,7 @@ func expect(x *array.Array[float32], want int) error {
 	return err
 }
 
-func replay(dev *gander.Device) error {
+func replay(w io.Writer, dev *gander.Device) error {
 	const launches, calls, n = 1000, 21, 256
 	x, own := array.Zeros[float32](dev, n), array.Map(array.Indices(dev, n), func(i int) int32 { return int32(i) }).Eval()
 	kinds := []struct {
@@ -72,13 +73,13 @@ func replay(dev *gander.Device) error {
 		if err = errors.Join(err, recordErr, replayErr); err != nil {
 			return err
 		}
-		fmt.Printf("%d small %s: %v; replayed %v, %.2f× as fast; recording takes %v\n", launches, kind.name, plain, replayed, float64(plain)/float64(replayed), recording)
+		_, _ = fmt.Fprintf(w, "%d small %s: %v; replayed %v, %.2f× as fast; recording takes %v\n", launches, kind.name, plain, replayed, float64(plain)/float64(replayed), recording)
 	}
 	return expect(x, len(kinds)*2*(calls+1)*launches)
 }
 
 // overlap uploads, computes and downloads batches, in one stream and then in three that take turns.
-func overlap(dev *gander.Device) error {
+func overlap(w io.Writer, dev *gander.Device) error {
 	const batches, n, rounds = 24, 8 << 20, 2000
 	var times []time.Duration
 	for _, count := range []int{1, 3} {
@@ -106,14 +107,14 @@ func overlap(dev *gander.Device) error {
 		}
 		times = append(times, took)
 	}
-	fmt.Printf("upload, kernel and download of %d batches: %v in one stream, %v in three\n", batches, times[0], times[1])
+	_, _ = fmt.Fprintf(w, "upload, kernel and download of %d batches: %v in one stream, %v in three\n", batches, times[0], times[1])
 	return nil
 }
 
 // longRounds keeps one item busy for some tenths of a second.
 const longRounds = 100_000_000
 
-func readBesideWork(dev *gander.Device) error {
+func readBesideWork(w io.Writer, dev *gander.Device) error {
 	s, err := dev.NewStream()
 	if err != nil {
 		return err
@@ -132,7 +133,7 @@ func readBesideWork(dev *gander.Device) error {
 	err = errors.Join(err, gander.Launch(s, gander.Range(1), churn, longRounds, slow))
 	busy := s.Event()
 	beside, besideErr := median(201, request)
-	fmt.Printf("a request in a new stream: %v alone, %v beside a long kernel (still running: %v)\n", alone, beside, !busy.Done())
+	_, _ = fmt.Fprintf(w, "a request in a new stream: %v alone, %v beside a long kernel (still running: %v)\n", alone, beside, !busy.Done())
 	return errors.Join(err, besideErr)
 }
 
@@ -142,7 +143,7 @@ func threads() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-func manyWaiters(dev *gander.Device) error {
+func manyWaiters(w io.Writer, dev *gander.Device) error {
 	const waiters = 1000
 	slow := array.Zeros[float32](dev, 1)
 	if err := gander.Launch(dev, gander.Range(1), churn, 2*longRounds, slow); err != nil {
@@ -157,12 +158,12 @@ func manyWaiters(dev *gander.Device) error {
 	}
 	wg.Wait()
 	took := time.Since(start)
-	fmt.Printf("%d goroutines wait %v with %d more threads and %.2f cores\n", waiters, took, threads()-before, float64(processorTime()-busy)/float64(took))
+	_, _ = fmt.Fprintf(w, "%d goroutines wait %v with %d more threads and %.2f cores\n", waiters, took, threads()-before, float64(processorTime()-busy)/float64(took))
 	return errors.Join(errs...)
 }
 
 // neverFreeing makes arrays of fifty times the device's memory in all, on a device that has not pooled any.
-func neverFreeing(dev *gander.Device) error {
+func neverFreeing(w io.Writer, dev *gander.Device) error {
 	for _, size := range []int{1 << 30, 100_000_000, 16 << 20} {
 		var times [2]time.Duration
 		for way := range times {
@@ -184,7 +185,7 @@ func neverFreeing(dev *gander.Device) error {
 			}
 			times[way] = time.Since(start)
 		}
-		fmt.Printf("50 times the memory in arrays of %d bytes: %v with Free, %v without, %.2f× the time; peak %d MiB\n",
+		_, _ = fmt.Fprintf(w, "50 times the memory in arrays of %d bytes: %v with Free, %v without, %.2f× the time; peak %d MiB\n",
 			size, times[0], times[1], float64(times[1])/float64(times[0]), dev.Memory().Peak>>20)
 	}
 	return nil
