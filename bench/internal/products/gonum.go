@@ -1,4 +1,4 @@
-package main
+package products
 
 import (
 	"bufio"
@@ -15,7 +15,7 @@ import (
 )
 
 // serveGonum is a harness.Peer for single float32 products of up to 1024³ terms.
-func serveGonum(names []string) {
+func serveGonum(names []string) error {
 	calls := map[string]func(){}
 	for _, name := range names {
 		var m, k, n int
@@ -25,7 +25,7 @@ func serveGonum(names []string) {
 	}
 	fmt.Println("ready")
 	if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err != nil {
-		return
+		return err
 	}
 	for name, call := range calls {
 		times := make([]time.Duration, 7)
@@ -37,6 +37,7 @@ func serveGonum(names []string) {
 		slices.Sort(times)
 		fmt.Printf("%s=%f\n", name, times[len(times)/2].Seconds()*1e6)
 	}
+	return nil
 }
 
 func gonumProduct(m, k, n int) func() {

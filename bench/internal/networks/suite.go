@@ -1,13 +1,11 @@
-// Command nn times softmax, the norms, their gradients and the activations against the bandwidth of a
+// Package networks is the suite of package nn: softmax, the norms, their gradients and the activations against the bandwidth of a
 // copy, and some of them beside their peers: PyTorch on a GPU, and NumPy and parallel Numba on the CPU.
-// Package harness has the method.
 //
 // A case's name ends with its type and its shape, whose middle axis is the one of the operation.
-package main
+package networks
 
 import (
 	"embed"
-	"strings"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/bench/internal/harness"
@@ -23,22 +21,21 @@ var (
 
 func init() { gander.Register(source) }
 
-func main() {
-	harness.Main(func(dev *gander.Device) harness.Suite {
-		if strings.HasPrefix(dev.Name(), "cuda") {
-			return gpuSuite()
-		}
-		return cpuSuite()
-	})
+// Suite gives the cases for a device.
+func Suite(dev *gander.Device) harness.Suite {
+	if harness.OnGPU(dev) {
+		return gpuSuite()
+	}
+	return cpuSuite()
 }
 
 func peer(name string) harness.Peer {
-	return harness.Peer{Name: name, Rival: true, Slow: name == "compiled", Command: harness.Python(pythonSource, name)}
+	return harness.Peer{Name: name, Rival: name != "compiled", Slow: name == "compiled", Command: harness.Python(pythonSource, name)}
 }
 
 func gpuSuite() harness.Suite {
 	const bytes = 1 << 29
-	s := harness.Suite{Copy: harness.CopyOf(bytes), Peers: []harness.Peer{peer("PyTorch"), peer("compiled")}}
+	s := harness.Suite{Name: "nn", Peers: []harness.Peer{peer("PyTorch"), peer("compiled")}}
 	for _, of := range []func(op string, bytes, n, inner int) harness.Case{caseOf[float32], caseOf[num.BFloat16]} {
 		for _, op := range []string{"softmax", "layer norm", "RMS norm"} {
 			for _, n := range []int{3, 1001, 4096, 32768} {
@@ -67,7 +64,7 @@ func gpuSuite() harness.Suite {
 
 func cpuSuite() harness.Suite {
 	const bytes = 1 << 26
-	s := harness.Suite{Copy: harness.CopyOf(bytes), Peers: []harness.Peer{peer("NumPy"), peer("Numba")}}
+	s := harness.Suite{Name: "nn", Peers: []harness.Peer{peer("NumPy"), peer("Numba")}}
 	for _, op := range []string{"softmax", "layer norm", "RMS norm"} {
 		for _, n := range []int{3, 10, 100, 1001, 4096, 32768} {
 			s.Cases = append(s.Cases, caseOf[float32](op, bytes, n, 1))
