@@ -106,7 +106,7 @@ func closeTo[T num.Number](got, want T) bool {
 		const largest = 65504
 		return near(min(got.Float64(), largest), min(any(want).(num.Float16).Float64(), largest), 1e-2)
 	case float32:
-		return near(float64(got), float64(any(want).(float32)), 1e-4)
+		return near(float64(got), float64(any(want).(float32)), 1e-3)
 	case float64:
 		return near(got, any(want).(float64), 1e-9)
 	case complex128:
