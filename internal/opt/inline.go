@@ -55,7 +55,7 @@ func (in *Inliner) prepare(f *ir.Func) *ir.Func {
 		in.prepared = map[*ir.Func]*ir.Func{}
 	}
 	if in.prepared[f] == nil {
-		in.prepared[f], _ = promote(in.after("lower", f))
+		in.prepared[f], _ = promote(in.after("lower", f), false)
 	}
 	return in.prepared[f]
 }
@@ -94,7 +94,7 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 			}
 			in.after("inline", f)
 		}
-		if g, ok := promote(f); ok {
+		if g, ok := promote(f, false); ok {
 			f, changed = in.after("promote", g), true
 		}
 		if g, ok := unroll(f, 0); ok {
@@ -107,10 +107,13 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 			f = in.after("forward", g)
 			continue
 		}
-		if !f.Uses(ir.Call) {
+		if f.Uses(ir.Call) {
+			f = in.after("devirtualize", devirtualize(f, guessed))
+		} else if g, ok := promote(f, true); ok {
+			f = in.after("pick", g)
+		} else {
 			return f, nil
 		}
-		f = in.after("devirtualize", devirtualize(f, guessed))
 	}
 }
 

@@ -16,13 +16,15 @@ type slot struct {
 type object struct {
 	slots  map[int64]*slot
 	order  []*slot
+	picks  []pick
 	pinned bool
 }
 
 // promote turns the Locals that are reached only at constant offsets into variables, one for each
 // field or element, and reports whether there were any.
-func promote(f *ir.Func) (*ir.Func, bool) {
-	objects := findObjects(f)
+// With picking it also takes those of pick.go, which must wait until no index can become a constant.
+func promote(f *ir.Func, picking bool) (*ir.Func, bool) {
+	objects := findObjects(f, picking)
 	slotAt := func(p *ir.Value) (*ir.Value, *slot) {
 		local, offset := p.Address()
 		if o := objects[local]; o != nil {
@@ -53,6 +55,16 @@ func promote(f *ir.Func) (*ir.Func, bool) {
 	r := ir.Rewriting(f)
 	r.Carried = func(construct *ir.Value) []*ir.Var { return carried[construct] }
 	r.Replace = func(v *ir.Value) bool {
+		address := v
+		if v.Op == ir.Load {
+			address = v.Args[0]
+		}
+		if local, p, ok := indexedLocal(address); ok && objects[local] != nil {
+			if p.load = v; v.Op == ir.Load {
+				r.Set(v, objects[local].choose(r, p))
+			}
+			return true
+		}
 		switch {
 		case v.Op == ir.Local || v.Op == ir.Field:
 			local, _ := v.Address()
@@ -79,7 +91,7 @@ func promote(f *ir.Func) (*ir.Func, bool) {
 }
 
 // findObjects gives the Locals that can be promoted.
-func findObjects(f *ir.Func) map[*ir.Value]*object {
+func findObjects(f *ir.Func, picking bool) map[*ir.Value]*object {
 	objects, live := map[*ir.Value]*object{}, f.Live()
 	for v := range f.Body.All() {
 		if !live[v.ID] {
@@ -93,8 +105,17 @@ func findObjects(f *ir.Func) map[*ir.Value]*object {
 				continue
 			}
 			local, offset := a.Address()
+			indexed, p, isPick := indexedLocal(a)
+			if isPick {
+				local = indexed
+			}
 			switch o := objects[local]; {
-			case o == nil, v.Op == ir.Field:
+			case o == nil, v.Op == ir.Field, v.Op == ir.Index && v.Imm != 0 && picking && !isPick:
+			case isPick && v.Op == ir.Load && v.Type != ir.Void:
+				p.load = v
+				o.picks = append(o.picks, p)
+			case isPick:
+				o.pinned = true
 			case v.Op == ir.Load && v.Type != ir.Void:
 				o.access(offset, int64(v.Imm), v.Type)
 			case v.Op == ir.Store && i == 0 && len(v.Args) == 2:
@@ -111,7 +132,7 @@ func findObjects(f *ir.Func) map[*ir.Value]*object {
 		for i := 1; i < len(o.order); i++ {
 			o.pinned = o.pinned || o.order[i-1].offset+o.order[i-1].size > o.order[i].offset
 		}
-		if o.pinned {
+		if o.pinned || len(o.picks) > 0 && !o.pickable() {
 			delete(objects, local)
 		}
 	}
@@ -124,6 +145,11 @@ func (o *object) access(offset, size int64, t ir.Type) {
 		s = &slot{Var: ir.Var{Type: t}, offset: offset, size: size}
 		o.slots[offset], o.order = s, append(o.order, s)
 	}
+	o.pinned = o.pinned || s.size != size || !interchangeable(s.Type, t)
+}
+
+// interchangeable reports whether a bit cast turns one type into another of its size.
+func interchangeable(a, b ir.Type) bool {
 	numbers := func(t ir.Type) bool { return t.IsInt() || t.IsFloat() }
-	o.pinned = o.pinned || s.size != size || s.Type != t && (!numbers(t) || !numbers(s.Type))
+	return a == b || numbers(a) && numbers(b)
 }

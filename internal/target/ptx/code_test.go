@@ -115,6 +115,11 @@ func holding[A [8]float32 | [64]float32](t kernel.Thread, held A, x, y []float32
 func fast(t kernel.Thread, _ int, x, y []float32) { y[t.Index()] += x[t.Index()] * x[0] }
 
 // TestCodeIsLean pins what the passes are for. That the code is right is for the device suite to show.
+func eitherField(t kernel.Thread, fields [2][]float32, y []float32) {
+	which, i := t.Index2()
+	y[i] = fields[which][i]
+}
+
 func TestCodeIsLean(t *testing.T) {
 	dev, err := gander.Open("recorder")
 	if err != nil {
@@ -143,6 +148,7 @@ func TestCodeIsLean(t *testing.T) {
 		{"saturation", gander.Range(n), clamp, []any{n, x, y}, `cvt\.sat`, checks},
 		{"room for two groups", gander.Range(n).Group(512), holding[[8]float32], []any{[8]float32{}, x, y}, `minnctapersm 2`, memory},
 		{"room for one", gander.Range(n).Group(512), holding[[64]float32], []any{[64]float32{}, x, y}, `reqntid 512`, `minnctapersm`},
+		{"a choice of slices", gander.Range(2, n).Group(1, 256), eitherField, []any{[2]*array.Array[float32]{x, x}, y}, `ld\.global\.nc`, checks + "|" + memory},
 		{"fast math", gander.Range(n), fast, []any{n, x, y}, `fma\.rn\.f32`, `mul\.rn`},
 	} {
 		if err := gander.Launch(dev, c.grid, c.kernel, c.args...); err != nil {
