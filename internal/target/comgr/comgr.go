@@ -44,19 +44,25 @@ func Version() (string, error) {
 }
 
 // options run the code generator alone, and let it fuse only what is marked for that.
-var options = []string{"-O2", "-Xclang", "-disable-llvm-passes", "-ffp-contract=off"}
+func (l *library) options() []string {
+	options := []string{"-O2", "-Xclang", "-disable-llvm-passes", "-ffp-contract=off"}
+	if l.major >= 3 { // it may hold LLVM 22, whose scalar passes all but hang on a chain of 2,000 additions
+		options = append(options, "-mllvm", "-amdgpu-scalar-ir-passes=0")
+	}
+	return options
+}
 
 // Build compiles and links a module of LLVM IR.
 func Build(arch llvm.Arch, text []byte) ([]byte, error) {
 	return translate(arch, text, func(s *session, input uintptr) []byte {
-		return s.first(s.act(s.link, arch, s.act(s.codegen, arch, input, options), nil), kindExecutable)
+		return s.first(s.act(s.link, arch, s.act(s.codegen, arch, input, s.options()), nil), kindExecutable)
 	})
 }
 
 // Assembly gives the instructions that [Build] makes of a module, as text.
 func Assembly(arch llvm.Arch, text []byte) ([]byte, error) {
 	return translate(arch, text, func(s *session, input uintptr) []byte {
-		return s.first(s.act(s.assembly, arch, input, options), kindSource)
+		return s.first(s.act(s.assembly, arch, input, s.options()), kindSource)
 	})
 }
 
