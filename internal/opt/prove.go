@@ -128,7 +128,7 @@ func (p *prover) launchClaims() {
 	if len(p.Writes) > 0 {
 		p.claim(unaliased, nil, clear(ir.Aliased))
 	}
-	if p.Cooperative {
+	if p.Cooperative || p.abilities.Vectorizes { // whose vectors then need no masks
 		var whole []interval.Ref
 		for axis, size := range p.ranges.f.Group {
 			whole = append(whole, p.divides(int64(size), p.extent(uint64(axis))))

@@ -38,6 +38,11 @@ var candidates = sync.OnceValues(func() ([]candidate, error) {
 	if err := cl.Load(); err != nil {
 		return nil, fmt.Errorf("found no loader for OpenCL 2.1 or later (%w); %s, and a loader such as ocl-icd", err, advice)
 	}
+	// PoCL 7.1 may compute a value again after a barrier, and get another. Only its environment turns that off.
+	const recompute = "POCL_PREGION_VALUE_REMAT"
+	if err := os.Setenv(recompute, cmp.Or(os.Getenv(recompute), "0")); err != nil {
+		return nil, err
+	}
 	devices, err := cl.Devices()
 	if err != nil {
 		return nil, fmt.Errorf("the OpenCL driver did not start: %w", err)
