@@ -207,3 +207,29 @@ func TestLargePrivateArrays(t *testing.T) {
 		t.Errorf("with a barrier: %v", err)
 	}
 }
+
+func negateAcrossABarrier(t kernel.Thread, x [][4]float64) {
+	v := float64(t.Local() + 1)
+	negated := [...]float64{-v, v * -1, math.Float64frombits(math.Float64bits(v) ^ 1<<63), float64(float32(v) / -1)}
+	t.Barrier()
+	x[t.Index()] = negated
+}
+
+func TestNegationsSurviveABarrier(t *testing.T) {
+	dev := open(t, "opencl-checked")
+	for _, n := range []int{10, 12} {
+		x := array.Zeros[[4]float64](dev, n)
+		if err := gander.Launch(dev, gander.Range(n).Group(6), negateAcrossABarrier, x); err != nil {
+			t.Fatal(err)
+		}
+		got, err := x.Read()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, row := range got {
+			if v := -float64(i%6 + 1); row != [...]float64{v, v, v, v} {
+				t.Errorf("item %d of %d has %v", i, n, row)
+			}
+		}
+	}
+}

@@ -53,6 +53,13 @@ func (p *printer) value(v *ir.Value) id {
 		return p.ids[v.ID]
 	case v.Type == ir.Ptr:
 		return p.as(v, v)
+	case p.hidesSigns && negates(v):
+		bits := v.Type.Bits()
+		x := p.compute(opBitwiseOr, p.integer(bits), p.signBit(bits), p.number(bits, v.Imm<<(65-bits)>>(65-bits)))
+		if v.Type.IsFloat() {
+			x = p.compute(opBitcast, p.scalar(v.Type), x)
+		}
+		return x
 	case v.Type != ir.Bool:
 		return p.constant(p.scalar(v.Type), v.Type.Bits(), v.Imm)
 	case v.Imm == 0:
@@ -118,12 +125,12 @@ func (p *printer) arithmetic(v *ir.Value) id {
 	case ir.SignExt:
 		return p.compute(opSConvert, typ, p.compute(opUConvert, p.integer(int(v.Imm)), in[0]))
 	case ir.FNeg, ir.FAbs: // SPIR-V's own need not keep a NaN's bits
-		op, mask := opBitwiseXor, uint64(1)<<(bits-1)
-		if v.Op == ir.FAbs {
-			op, mask = opBitwiseAnd, mask-1
+		op, mask := opBitwiseAnd, p.number(bits, 1<<(bits-1)-1)
+		if v.Op == ir.FNeg {
+			op, mask = opBitwiseXor, p.signBit(bits)
 		}
 		word := p.integer(bits)
-		return p.compute(opBitcast, typ, p.compute(op, word, p.compute(opBitcast, word, in[0]), p.number(bits, mask)))
+		return p.compute(opBitcast, typ, p.compute(op, word, p.compute(opBitcast, word, in[0]), mask))
 	case ir.Bitcast:
 		if x.Type == ir.Ptr {
 			return in[0]
@@ -136,6 +143,23 @@ func (p *printer) arithmetic(v *ir.Value) id {
 		return p.compute(opExtInst, typ, append([]uint32{p.std, op}, in...)...)
 	}
 	return p.compute(simple[v.Op], typ, in...)
+}
+
+// negates tells the constants of which a compiler may make a negation: -1, -0 and the sign bit.
+func negates(v *ir.Value) bool {
+	return v.Type != ir.Bool && v.Imm == 1<<(v.Type.Bits()-1) || v.Type.IsFloat() && v.Float() == -1
+}
+
+// signBit gives the mask that negates a float. Intel's CPU runtime takes a negation that it keeps across
+// a barrier for the same in all items, so there the mask gets a bit that only seems unknown.
+func (p *printer) signBit(bits int) id {
+	sign, c := p.number(bits, 1<<(bits-1)), p.argumentClass()
+	if !p.hidesSigns {
+		return sign
+	}
+	word := p.integer(bits)
+	slot := p.compute(opLoad, word, p.typed(p.offset(c, p.args, p.number(64, ir.SlotArg)), c, word))
+	return p.compute(opBitwiseOr, word, sign, p.compute(opShiftRightLogical, word, slot, p.number(bits, uint64(bits-1))))
 }
 
 // operands gives those of an arithmetic instruction, with pointers as numbers in one class.

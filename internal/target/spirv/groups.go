@@ -23,6 +23,7 @@ func (p *printer) planGroups() {
 	if p.shape = [3]int{f.GroupSize(), 1, 1}; f.Uses(ir.LocalID) {
 		p.shape = [3]int{f.Group[2], f.Group[1], f.Group[0]}
 	}
+	p.hidesSigns = p.target.CPU && f.Uses(ir.Barrier)
 	private := 0
 	for v := range f.Body.All() {
 		if v.Op == ir.Local {

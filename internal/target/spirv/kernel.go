@@ -25,6 +25,7 @@ type printer struct {
 	inputs       []id
 	shape        [3]int // of the driver's groups, the innermost axis first
 	loose        bool   // see Entry
+	hidesSigns   bool   // see signBit
 
 	block id // the one being written
 	joins map[*ir.Value]*join
