@@ -20,7 +20,7 @@ func TestOpen(t *testing.T) {
 		t.Errorf("with GANDER_DEVICE=go, the default device is %s", name)
 	}
 	for name, want := range map[string]string{
-		"gpu":      `no device is named "gpu"; the names are cuda, opencl, cpu, go`,
+		"gpu":      `no device is named "gpu"; the names are cuda, hip, opencl, cpu, go`,
 		"go:x":     `no device is named "go:x"`,
 		"go:1":     `cannot open device "go:1": there is only one`,
 		"cuda:999": `cannot open device "cuda:999"`,

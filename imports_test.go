@@ -11,7 +11,7 @@ import (
 func TestLibraryImportsLittle(t *testing.T) {
 	const module = "github.com/gander-gpu/gander"
 	heavy := []string{"gonum.org/", "github.com/spf13/", "golang.org/x/tools/", "github.com/rogpeppe/", "testing/"}
-	allowed := map[string]string{module + "/gonum": "gonum.org/", module + "/vet": "golang.org/x/tools/"}
+	allowed := map[string]string{module + "/gonum": "gonum.org/", module + "/vet": "golang.org/x/tools/", module + "/gandertest": "testing/"}
 
 	list := must(exec.Command("go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{join .Deps " "}}{{end}}`, "./...").Output())(t)
 	checked := 0

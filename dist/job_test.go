@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
@@ -109,6 +110,12 @@ func end(name string) {
 	job := must(Join())
 	fmt.Println("joined as", job)
 	must(0, job.Barrier())
+	if name == "linger" {
+		must(0, job.Close())
+		time.Sleep(time.Duration(job.Rank()) * 200 * time.Millisecond)
+		fmt.Println("rank", job.Rank(), "has saved its results")
+		return
+	}
 	x := array.Zeros[int](must(gander.Open("go")), 1<<12)
 	if job.Rank() != 1 {
 		received := make(chan error)
@@ -142,6 +149,14 @@ func TestEarlyEndOfARankEndsTheJob(t *testing.T) {
 					t.Errorf("got %v, want a failure with %q:\n%s", err, want, output)
 				}
 			})
+		}
+	})
+}
+
+func TestRanksGoOnAfterClose(t *testing.T) {
+	mpitest.Each(t, func(t *testing.T, m mpitest.MPI) {
+		if output, err := m.Run(t, 3, []string{"GANDER_TEST_ENDING=linger"}, must(os.Executable())); err != nil || strings.Count(output, "has saved") != 3 {
+			t.Errorf("a rank that outlived another was cut short: %v\n%s", err, output)
 		}
 	})
 }

@@ -23,7 +23,7 @@ func (p palette) first() uint8       { return p.levels[0] }
 
 var (
 	neverSet    [3]int16
-	hexDigits   = digits("0123456789abcdef")
+	hexDigits   = digitString("0123456789abcdef")
 	hexBytes    = []byte(hexDigits[10:] + "!")
 	weekdays    = [...]string{"Monday", "", "Wednesday"}
 	raggedRows  = [][]int8{{1}, nil, {}, {2, -3}}
@@ -111,8 +111,8 @@ func init() {
 	}
 }
 
-// digits is not string, which under -trimpath the linker might have set unseen.
-type digits string
+// digitString is not string, which under -trimpath the linker might have set unseen.
+type digitString string
 
 func totalOf[S ~[]E, E int16 | int32](s S) (sum E) {
 	for len(s) > 0 {

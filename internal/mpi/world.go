@@ -150,8 +150,8 @@ func (w *World) Close() {
 		for len(w.pending) > 0 {
 			w.poll()
 		}
-		w.dismissSentry()
 		native.KeepSignals(func() { w.lib.finalize.Call() })
+		w.dismissSentry()
 		w.Free(w.inbox)
 		w.stopped = true
 		close(done)
