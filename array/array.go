@@ -1,10 +1,7 @@
 package array
 
 import (
-	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
@@ -56,10 +53,6 @@ func (a *Array[T]) failing(err error) *Array[T] {
 	return a
 }
 
-func bytesOf[T any](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
-}
-
 // Shape gives the size of each axis.
 func (a *Array[T]) Shape() []int { return slices.Clone(fuse.NodeOf(a).Shape) }
 
@@ -80,113 +73,43 @@ func (a *Array[T]) Eval() *Array[T] { return evaluate[T](fuse.NodeOf(a)) }
 
 // Read waits for the work that writes the array, and copies its elements, in row-major order, to a new
 // slice. A view that is not contiguous takes scratch memory of its size on the device.
-func (a *Array[T]) Read() ([]T, error) {
-	n := fuse.NodeOf(a)
-	if n.Strides != nil {
-		return readOnce(a.Eval()) // which fails first if a broadcast view is too large
-	}
-	data := uncleared[T](n.Len())
-	if err := a.ReadInto(data); err != nil {
+func (a *Array[T]) Read() ([]T, error) { return read[T](fuse.NodeOf(a)) }
+
+func read[T any](n *fuse.Node) ([]T, error) {
+	data, err := readNew(n)
+	if err != nil {
 		return nil, err
 	}
-	return data, nil
-}
-
-// uncleared makes a slice of a type with no pointers, which the caller must fill. Clearing a large one
-// takes as long as the transfer that fills it, and strings.Builder is how Go gives memory without that.
-func uncleared[T any](n int) []T {
-	size := n * int(unsafe.Sizeof(*new(T)))
-	if size < 32<<10 {
-		return make([]T, n)
-	}
-	var room strings.Builder
-	room.Grow(size)
-	room.WriteByte(0)
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(room.String()))), n)
+	return unsafe.Slice((*T)(data), n.Len()), nil
 }
 
 // ReadInto is Read into the caller's slice, which must have the array's length.
 func (a *Array[T]) ReadInto(data []T) error {
-	n := fuse.NodeOf(a)
-	switch {
-	case n.Err != nil:
-		return n.Err
-	case len(data) != n.Len():
-		return fmt.Errorf("gander: a slice of %d elements does not match the shape %v", len(data), n.Shape)
-	case n.Strides != nil:
-		gathered := a.Eval()
-		defer gathered.Free()
-		return gathered.ReadInto(data)
-	}
-	return n.Buffer.Read(context.Background(), bytesOf(data), n.Offset)
-}
-
-// readOnce reads a temporary array, and frees it.
-func readOnce[T any](a *Array[T]) ([]T, error) {
-	defer a.Free()
-	return a.Read()
+	return readInto(fuse.NodeOf(a), unsafe.Pointer(unsafe.SliceData(data)), len(data))
 }
 
 // Item is Read for an array of one element.
-func (a *Array[T]) Item() (zero T, err error) {
-	n := fuse.NodeOf(a)
-	if n.Err != nil {
-		return zero, n.Err
-	}
-	if n.Len() != 1 {
-		return zero, fmt.Errorf("gander: Item needs an array of one element, and the shape is %v", n.Shape)
-	}
-	return readItem[T](n, n.Offset)
-}
-
-func readItem[T any](n *fuse.Node, offset int64) (zero T, err error) {
-	var item [1]T
-	if err := n.Buffer.Read(context.Background(), bytesOf(item[:]), offset); err != nil {
-		return zero, err
-	}
-	return item[0], nil
+func (a *Array[T]) Item() (item T, err error) {
+	err = readItem(fuse.NodeOf(a), unsafe.Pointer(&item))
+	return item, err
 }
 
 // At reads one element. Each call waits for the device, so use Read for many.
-func (a *Array[T]) At(coordinates ...int) (zero T, err error) {
-	n := fuse.NodeOf(a)
-	offset, err := n.Locate(coordinates)
-	if err != nil {
-		return zero, err
-	}
-	return readItem[T](n, offset)
+func (a *Array[T]) At(coordinates ...int) (element T, err error) {
+	err = readAt(fuse.NodeOf(a), unsafe.Pointer(&element), coordinates)
+	return element, err
 }
 
 // Set writes one element. Each call is a transfer, so use Write or [Assign] for many.
 func (a *Array[T]) Set(value T, coordinates ...int) error {
-	n := fuse.NodeOf(a)
-	if err := n.Writable(); err != nil {
-		return err
-	}
-	offset, err := n.Locate(coordinates)
-	if err != nil {
-		return err
-	}
-	return (*core.Device)(n.Device()).Write(n.Buffer, offset, bytesOf([]T{value}))
+	return writeAt(fuse.NodeOf(a), unsafe.Pointer(&value), coordinates)
 }
 
 // Write replaces the array's elements, in row-major order, after the work that has been launched so far.
 // The caller may change data as soon as Write returns. A view that is not contiguous takes scratch
 // memory of its size on the device.
 func (a *Array[T]) Write(data []T) error {
-	n := fuse.NodeOf(a)
-	if err := n.Writable(); err != nil {
-		return err
-	}
-	if len(data) != n.Len() {
-		return fmt.Errorf("gander: %d elements do not fill the shape %v", len(data), n.Shape)
-	}
-	if n.Strides == nil {
-		return (*core.Device)(n.Device()).Write(n.Buffer, n.Offset, bytesOf(data))
-	}
-	uploaded := From(n.Device(), data, n.Shape...)
-	defer uploaded.Free()
-	return Assign(a, uploaded)
+	return write(fuse.NodeOf(a), unsafe.Pointer(unsafe.SliceData(data)), len(data))
 }
 
 // Err gives the error that Read would, without copying anything.

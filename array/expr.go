@@ -33,7 +33,7 @@ type recipe[T any] struct {
 
 func (r *recipe[T]) Shape() []int       { return slices.Clone(fuse.NodeOf(r).Shape) }
 func (r *recipe[T]) Eval() *Array[T]    { return evaluate[T](fuse.NodeOf(r)) }
-func (r *recipe[T]) Read() ([]T, error) { return readOnce(r.Eval()) }
+func (r *recipe[T]) Read() ([]T, error) { return read[T](fuse.NodeOf(r)) }
 
 func evaluate[T any](x *fuse.Node) *Array[T] {
 	a := new(Array[T])

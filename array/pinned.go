@@ -70,15 +70,7 @@ func (p *Pinned[T]) Upload(dst *Array[T]) error {
 	if err = cmp.Or(err, n.Writable()); err != nil {
 		return err
 	}
-	if n.Strides == nil {
-		return (*core.Device)(n.Device()).Upload(&n.Span, p.memory, size)
-	}
-	uploaded := empty[T](n.Device(), n.Shape)
-	defer uploaded.Free()
-	if err := p.Upload(uploaded); err != nil {
-		return err
-	}
-	return Assign(dst, uploaded)
+	return fillInOrder(n, func(n *fuse.Node) error { return deviceOf(n).Upload(&n.Span, p.memory, size) })
 }
 
 // Download copies x, in row-major order, to the first of the elements. It runs in x's stream and does not wait.
@@ -88,12 +80,7 @@ func (p *Pinned[T]) Download(x Expr[T]) error {
 	if err != nil {
 		return err
 	}
-	if n.IsArray() && n.Strides == nil {
-		return (*core.Device)(n.Device()).Download(p.memory, &n.Span, size)
-	}
-	gathered := x.Eval()
-	defer gathered.Free()
-	return p.Download(gathered)
+	return inOrder(n, func(n *fuse.Node) error { return deviceOf(n).Download(p.memory, &n.Span, size) })
 }
 
 // Free unpins the memory once its transfers are done. Using p afterwards is an error.

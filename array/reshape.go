@@ -14,17 +14,25 @@ import (
 // The result is a view if strides can describe it, as they always can for a contiguous array.
 // Otherwise, as for a flattened transpose, it is a copy, as in NumPy: writing to it does not change a.
 func (a *Array[T]) Reshape(shape ...int) *Array[T] {
-	v := a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).reshape(shape)
+	return v
+}
+
+func (v viewer) reshape(shape []int) {
+	v.change(func(l *layout) error {
 		full, err := completeShape(l.shape, slices.Clone(shape))
 		if err != nil {
 			return err
 		}
 		return l.reshape(full)
 	})
-	if errors.Is(fuse.NodeOf(v).Err, errNoView) {
-		return a.Eval().Reshape(shape...)
+	if errors.Is(v.view.Err, errNoView) {
+		copied := new(fuse.Node)
+		copied.Eval(v.of)
+		*v.view = fuse.Node{}
+		viewer{v.view, copied}.reshape(shape)
 	}
-	return v
 }
 
 var errNoView = errors.New("no strides describe the shape")

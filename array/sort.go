@@ -216,13 +216,15 @@ func restore[T any](l lines, sorted *Array[T]) *Array[T] {
 	if l.err != nil || l.axis == Flat || l.axis == len(l.x.Shape)-1 {
 		return sorted
 	}
-	return sorted.view(func(v *layout) error {
+	restored := new(Array[T])
+	viewing(restored, sorted).change(func(v *layout) error {
 		last := len(v.shape) - 1
 		size, stride := v.shape[last], v.strides[last]
 		v.remove(last)
 		v.insert(l.axis, size, stride)
 		return nil
 	})
+	return restored
 }
 
 // arrange makes that view contiguous, and takes the result over.

@@ -30,18 +30,22 @@ func (a *Array[T]) Wait(ctx context.Context) error {
 // them. They go directly between cards that can reach each other, and otherwise through the host's memory,
 // a few megabytes at a time. A view that is not contiguous takes scratch memory of its size on its own device.
 func (a *Array[T]) To(dev *gander.Device) *Array[T] {
-	n := fuse.NodeOf(a)
-	switch _, same := core.Common((*core.Device)(n.Device()), (*core.Device)(dev)); {
-	case n.Err != nil || same:
-		return a.On(dev).Eval()
-	case n.Strides != nil:
-		gathered := a.Eval()
-		defer gathered.Free()
-		return gathered.To(dev)
-	}
-	copied := empty[T](dev, n.Shape)
-	if to := fuse.NodeOf(copied); to.Err == nil {
-		to.Fail((*core.Device)(dev).Fetch(to.Buffer, &n.Span))
-	}
+	copied := new(Array[T])
+	copyTo(fuse.Blank(copied), fuse.NodeOf(a), dev)
 	return copied
+}
+
+func copyTo(copied, n *fuse.Node, dev *gander.Device) {
+	if _, same := core.Common(deviceOf(n), (*core.Device)(dev)); same {
+		there := new(fuse.Node)
+		there.SetStream(n, dev)
+		copied.Eval(there)
+		return
+	}
+	copied.Fail(inOrder(n, func(n *fuse.Node) error {
+		if copied.SetArrayLike(n, dev); copied.Err != nil {
+			return copied.Err
+		}
+		return (*core.Device)(dev).Fetch(copied.Buffer, &n.Span)
+	}))
 }

@@ -13,29 +13,34 @@ type layout struct {
 	shape, strides []int
 }
 
-// view gives the view that change makes of a's own layout.
-func (a *Array[T]) view(change func(l *layout) error) *Array[T] {
-	n := fuse.NodeOf(a)
-	if n.Err != nil {
-		return failed[T](n.Err)
+// viewer makes one node a view of another. It is not generic, as Go compiles each method of an Array anew for each
+// element type that a program uses.
+type viewer struct{ view, of *fuse.Node }
+
+func viewing(view, of fuse.Source) viewer { return viewer{fuse.Blank(view), fuse.NodeOf(of)} }
+
+// change sets the view to what edit makes of the array's own layout.
+func (v viewer) change(edit func(l *layout) error) {
+	if v.of.Err != nil {
+		v.view.Fail(v.of.Err)
+		return
 	}
-	l := layout{shape: slices.Clone(n.Shape), strides: n.AppendStrides(nil)}
-	if err := change(&l); err != nil {
-		return failed[T](err)
+	l := layout{shape: slices.Clone(v.of.Shape), strides: v.of.AppendStrides(nil)}
+	if err := edit(&l); err != nil {
+		v.view.Fail(err)
+		return
 	}
-	v := new(Array[T])
-	fuse.Blank(v).SetView(n, l.shift, l.shape, l.strides)
-	return v
+	v.view.SetView(v.of, l.shift, l.shape, l.strides)
 }
 
-// along is view for a change of one axis, which it checks.
-func (a *Array[T]) along(axis int, change func(l *layout, axis int) error) *Array[T] {
-	return a.view(func(l *layout) error {
+// along is change for one axis, which it checks.
+func (v viewer) along(axis int, edit func(l *layout, axis int) error) {
+	v.change(func(l *layout) error {
 		axis, err := fuse.Axis(axis, len(l.shape))
 		if err != nil {
 			return err
 		}
-		return change(l, axis)
+		return edit(l, axis)
 	})
 }
 
@@ -51,7 +56,13 @@ func (l *layout) insert(axis, size, stride int) {
 // As in Go, they must lie within the axis, and a negative one does not count from the end:
 // 0 <= start <= stop <= size. A negative step goes down, with size > start >= stop >= -1.
 func (a *Array[T]) Slice(axis, start, stop, step int) *Array[T] {
-	return a.along(axis, func(l *layout, axis int) error {
+	v := new(Array[T])
+	viewing(v, a).slice(axis, start, stop, step)
+	return v
+}
+
+func (v viewer) slice(axis, start, stop, step int) {
+	v.along(axis, func(l *layout, axis int) error {
 		size := l.shape[axis]
 		up, down := step > 0 && 0 <= start && start <= stop && stop <= size, step < 0 && size > start && start >= stop && stop >= -1
 		if !up && !down {
@@ -70,7 +81,13 @@ func (a *Array[T]) Slice(axis, start, stop, step int) *Array[T] {
 
 // Index is the view, with one axis fewer, of the elements whose coordinate on that axis is i.
 func (a *Array[T]) Index(axis, i int) *Array[T] {
-	return a.along(axis, func(l *layout, axis int) error {
+	v := new(Array[T])
+	viewing(v, a).index(axis, i)
+	return v
+}
+
+func (v viewer) index(axis, i int) {
+	v.along(axis, func(l *layout, axis int) error {
 		if i < 0 || i >= l.shape[axis] {
 			return fmt.Errorf("gander: index %d is out of range on axis %d of the shape %v", i, axis, l.shape)
 		}
@@ -82,7 +99,13 @@ func (a *Array[T]) Index(axis, i int) *Array[T] {
 
 // Flip is the view with the order along one axis reversed.
 func (a *Array[T]) Flip(axis int) *Array[T] {
-	return a.along(axis, func(l *layout, axis int) error {
+	v := new(Array[T])
+	viewing(v, a).flip(axis)
+	return v
+}
+
+func (v viewer) flip(axis int) {
+	v.along(axis, func(l *layout, axis int) error {
 		l.shift, l.strides[axis] = (l.shape[axis]-1)*l.strides[axis], -l.strides[axis]
 		return nil
 	})
@@ -90,7 +113,13 @@ func (a *Array[T]) Flip(axis int) *Array[T] {
 
 // Transpose is the view whose axis k is axis axes[k] of a. With no axes, it reverses their order.
 func (a *Array[T]) Transpose(axes ...int) *Array[T] {
-	return a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).transpose(axes)
+	return v
+}
+
+func (v viewer) transpose(axes []int) {
+	v.change(func(l *layout) error {
 		if len(axes) == 0 {
 			slices.Reverse(l.shape)
 			slices.Reverse(l.strides)
@@ -111,11 +140,17 @@ func (a *Array[T]) Transpose(axes ...int) *Array[T] {
 // Broadcast is the view of the given shape that repeats a along new leading axes and along those of
 // size 1. If it repeats anything, it cannot be written to.
 func (a *Array[T]) Broadcast(shape ...int) *Array[T] {
-	return a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).broadcast(shape)
+	return v
+}
+
+func (v viewer) broadcast(shape []int) {
+	v.change(func(l *layout) error {
 		if !fuse.BroadcastsTo(l.shape, shape) {
 			return fmt.Errorf("gander: the shape %v does not broadcast to %v", l.shape, slices.Clone(shape))
 		}
-		l.shape, l.strides = slices.Clone(shape), fuse.NodeOf(a).AppendStretched(nil, len(shape))
+		l.shape, l.strides = slices.Clone(shape), v.of.AppendStretched(nil, len(shape))
 		return nil
 	})
 }
@@ -123,7 +158,13 @@ func (a *Array[T]) Broadcast(shape ...int) *Array[T] {
 // Diagonal is the view of the elements whose coordinate on axis2 is that on axis1 plus offset.
 // Those two axes give way to a new last one, as in NumPy.
 func (a *Array[T]) Diagonal(offset, axis1, axis2 int) *Array[T] {
-	return a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).diagonal(offset, axis1, axis2)
+	return v
+}
+
+func (v viewer) diagonal(offset, axis1, axis2 int) {
+	v.change(func(l *layout) error {
 		axes, err := fuse.Axes(nil, []int{axis1, axis2}, len(l.shape))
 		if err != nil {
 			return err
@@ -141,7 +182,13 @@ func (a *Array[T]) Diagonal(offset, axis1, axis2 int) *Array[T] {
 
 // Squeeze is the view without the given axes, which must have size 1. With none, it drops all such axes.
 func (a *Array[T]) Squeeze(axes ...int) *Array[T] {
-	return a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).squeeze(axes)
+	return v
+}
+
+func (v viewer) squeeze(axes []int) {
+	v.change(func(l *layout) error {
 		named, err := fuse.Axes(nil, axes, len(l.shape))
 		for _, axis := range named {
 			if l.shape[axis] != 1 {
@@ -159,7 +206,13 @@ func (a *Array[T]) Squeeze(axes ...int) *Array[T] {
 
 // Unsqueeze is the view with a new axis of size 1, which has the given place among the view's axes.
 func (a *Array[T]) Unsqueeze(axis int) *Array[T] {
-	return a.view(func(l *layout) error {
+	v := new(Array[T])
+	viewing(v, a).unsqueeze(axis)
+	return v
+}
+
+func (v viewer) unsqueeze(axis int) {
+	v.change(func(l *layout) error {
 		axis, err := fuse.Axis(axis, len(l.shape)+1)
 		l.insert(axis, 1, 0)
 		return err

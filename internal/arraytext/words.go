@@ -8,14 +8,15 @@ import (
 	"strings"
 )
 
-// Words prints each element by a format of package fmt, and pads them to one width. With the format
+// Words prints each element of a slice by a format of package fmt, and pads them to one width. With the format
 // %v, floats and the parts of complex numbers share one notation, and have their points in line.
-func Words[T any](format string, elements []T) []string {
-	words := make([]string, len(elements))
+func Words(format string, elements reflect.Value) []string {
+	words := make([]string, elements.Len())
 	var reals, imaginaries []float
-	for i, x := range elements {
-		v := reflect.ValueOf(x)
-		small, isSmall := any(x).(interface{ Float64() float64 })
+	for i := range words {
+		v := elements.Index(i)
+		x := v.Interface()
+		small, isSmall := x.(interface{ Float64() float64 })
 		switch words[i] = fmt.Sprintf(format, x); {
 		case format != "%v":
 		case v.CanFloat():

@@ -111,6 +111,9 @@ func SetArray[T any](n *Node, dev *gander.Device, shape []int) {
 	n.allocate(dev, elementOf[T](), shape)
 }
 
+// SetArrayLike is [SetArray] with the type and shape of another node, which has not failed.
+func (n *Node) SetArrayLike(other *Node, dev *gander.Device) { n.allocate(dev, other.elem, other.Shape) }
+
 func (n *Node) allocate(dev *gander.Device, elem *element, shape []int) {
 	if n.set(stored, dev, elem, shape) {
 		n.Reach = Count(shape)
