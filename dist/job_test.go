@@ -153,7 +153,7 @@ func TestEarlyEndOfARankEndsTheJob(t *testing.T) {
 	})
 }
 
-func TestRanksGoOnAfterClose(t *testing.T) {
+func TestWorkGoesOnAfterClose(t *testing.T) {
 	mpitest.Each(t, func(t *testing.T, m mpitest.MPI) {
 		if output, err := m.Run(t, 3, []string{"GANDER_TEST_ENDING=linger"}, must(os.Executable())); err != nil || strings.Count(output, "has saved") != 3 {
 			t.Errorf("a rank that outlived another was cut short: %v\n%s", err, output)
