@@ -112,7 +112,9 @@ func SetArray[T any](n *Node, dev *gander.Device, shape []int) {
 }
 
 // SetArrayLike is [SetArray] with the type and shape of another node, which has not failed.
-func (n *Node) SetArrayLike(other *Node, dev *gander.Device) { n.allocate(dev, other.elem, other.Shape) }
+func (n *Node) SetArrayLike(other *Node, dev *gander.Device) {
+	n.allocate(dev, other.elem, other.Shape)
+}
 
 func (n *Node) allocate(dev *gander.Device, elem *element, shape []int) {
 	if n.set(stored, dev, elem, shape) {

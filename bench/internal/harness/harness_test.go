@@ -51,7 +51,7 @@ func TestWrongResultsAndMissingPeersAreReported(t *testing.T) {
 		return Case{Name: name, Prepare: func(in *Inputs) Trial { return Timed(Tabulate(in, Uniform, 9).Eval, Equals(9, want)) }}
 	}
 	s := Suite{Name: "s", Cases: []Case{copying("right", Uniform), copying("wrong", func(int) float32 { return 2 })}, Peers: []Peer{
-		{Name: "Absent", Rival: true, Command: func(string, Options) (*exec.Cmd, error) { return exec.Command("no such program"), nil }},
+		{Name: "Absent", Rival: true, Command: func(string, Options) (*exec.Cmd, error) { return exec.Command("no-such-program"), nil }},
 	}}
 	var text strings.Builder
 	out := t.TempDir()
