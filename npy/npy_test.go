@@ -16,6 +16,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/core"
 	. "github.com/gander-gpu/gander/internal/filetest"
 	"github.com/gander-gpu/gander/internal/testdevice"
 	"github.com/gander-gpu/gander/npy"
@@ -206,7 +207,7 @@ func TestLargeArraysHaveNoSecondCopy(t *testing.T) {
 		path, x := filepath.Join(t.TempDir(), "x"), array.From(b.Dev, want, rows, columns)
 		defer x.Free()
 		within := func(limit uint64, what string, f func()) {
-			if used := Allocated(f); used > limit && !strings.HasPrefix(b.Name, "interp") { // its upload buffers, up to 32 MiB, are on Go's heap
+			if used := Allocated(f); used > limit && !(*core.Device)(b.Dev).Info().Queued { // whose pinned stages, up to 34 MiB, are on Go's heap
 				t.Errorf("%s took %d bytes for an array of %d", what, used, size)
 			}
 		}

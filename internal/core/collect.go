@@ -9,7 +9,7 @@ import (
 // when the memory in use has doubled, and grown by some slack. The pool's lock guards it.
 type pacing struct {
 	least      int64 // of the memory in use since the last collection began, less what that found dropped
-	live       int64 // what that was when it ended
+	taken      int64 // by allocations since then
 	doublings  int   // of the least slack, which is a 64th of the limit
 	last       time.Time
 	background chan struct{} // of the collection that runs beside the program, closed at its end
@@ -33,7 +33,7 @@ func (p *pool) dropped(b *block) {
 // collectInBackground keeps a GPU busy during a collection. The caller holds the lock.
 func (p *pool) collectInBackground() {
 	done := make(chan struct{})
-	p.background = done
+	p.background, p.taken = done, 0
 	go func() {
 		defer close(done)
 		p.collect(0)
@@ -47,7 +47,7 @@ func (p *pool) collectInBackground() {
 // for the one in the background if the program has got too far ahead of that.
 func (p *pool) relieve() {
 	p.mu.Lock()
-	due, ahead, background := p.due(), p.stats.InUse > 2*(p.live+p.slack(maxDoublings)), p.background
+	due, ahead, background := p.due(), p.taken > p.slack(maxDoublings), p.background
 	p.mu.Unlock()
 	switch {
 	case background == nil && due:
@@ -61,7 +61,7 @@ func (p *pool) relieve() {
 // their own, so it can only wait for one of its own, and then for grace.
 func (p *pool) collect(grace time.Duration) {
 	p.mu.Lock()
-	p.least = p.stats.InUse
+	p.least, p.taken = p.stats.InUse, 0
 	p.mu.Unlock()
 
 	start, done := time.Now(), make(chan struct{})
@@ -82,6 +82,6 @@ func (p *pool) collect(grace time.Duration) {
 	case spent < between/64:
 		p.doublings = max(p.doublings-1, 0)
 	}
-	p.live, p.last = p.least, time.Now()
+	p.last = time.Now()
 	p.stats.Collections++
 }

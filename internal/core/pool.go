@@ -123,7 +123,7 @@ func (p *pool) reuse(capacity int64, fit func(mark) bool) *block {
 func (p *pool) count(capacity int64) {
 	p.stats.InUse += capacity
 	p.stats.Peak = max(p.stats.Peak, p.stats.InUse)
-	if p.queued && p.background == nil && p.due() {
+	if p.taken += capacity; p.queued && p.background == nil && p.due() {
 		p.collectInBackground()
 	}
 }

@@ -27,7 +27,7 @@ type Peer struct {
 	Slow bool
 }
 
-const slowProcesses = 12
+const slowProcesses = 6
 
 var (
 	//go:embed harness.py
@@ -131,7 +131,8 @@ func (p *process) start(spec Peer, parent string, names []string, o Options) err
 
 func (p *process) wait() error {
 	if err := errors.Join(p.in.Close(), p.cmd.Wait()); err != nil {
-		return fmt.Errorf("%w\n%s", err, p.stderr.Bytes())
+		const shown = 1000 // bytes
+		return fmt.Errorf("%w\n%s", err, p.stderr.Bytes()[max(p.stderr.Len()-shown, 0):])
 	}
 	return nil
 }

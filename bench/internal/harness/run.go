@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"runtime"
 	"slices"
 
 	"github.com/gander-gpu/gander"
@@ -77,45 +76,47 @@ func Run(w io.Writer, dev *gander.Device, suites []Suite, o Options) (err error)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	hardware := limitsOf(dev)
-	all := []*benchmark{hardware.copy, hardware.launch}
 	var rounds []*round
+	faults := []error{timeAlone(dev, nil, []*benchmark{hardware.copy, hardware.launch})}
 	for _, s := range suites {
 		r := &round{Suite: s, cases: choose(s.Name, s.Cases, o.Only), layouts: choose(s.Name, s.Layouts, o.Only)}
 		if o.Peers && len(r.cases) > 0 {
 			r.peers = startPeers(s.Peers, dir, r.cases, o)
 		}
-		rounds, all = append(rounds, r), slices.Concat(all, r.cases, r.layouts)
+		if all := slices.Concat(r.cases, r.layouts); len(all) > 0 {
+			fmt.Fprintf(os.Stderr, "%s: %d cases\n", s.Name, len(all))
+			faults = append(faults, timeAlone(dev, r.peers, all))
+		}
+		rounds = append(rounds, r)
 	}
-	progress := func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
-	progress("checking %d cases", len(all))
+	return errors.Join(append(faults, publish(w, dev, rounds, hardware, o))...)
+}
+
+// timeAlone checks the cases while the peers get ready, and then times Gander and each peer in turn.
+// Suites do not overlap, as all their inputs would not fit a card.
+func timeAlone(dev *gander.Device, peers []*peer, all []*benchmark) error {
 	for _, b := range all {
 		b.err = b.Check(dev)
 	}
-	for _, r := range rounds {
-		for _, p := range r.peers {
-			p.ready.Wait()
-		}
+	faults := []error{dev.Trim()}
+	for _, p := range peers {
+		p.ready.Wait()
 	}
-	runtime.GC()
-	progress("timing Gander")
 	for range passes {
 		for _, b := range all {
 			b.measure(dev)
 		}
 	}
-	faults := []error{dev.Trim()}
 	for _, b := range all {
 		if b.err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", b.Name, b.err))
 		}
 	}
-	for _, r := range rounds {
-		for _, p := range r.peers {
-			progress("timing %s in %s", p.Name, r.Name)
-			p.measure()
-		}
+	faults = append(faults, dev.Trim())
+	for _, p := range peers {
+		p.measure()
 	}
-	return errors.Join(append(faults, publish(w, dev, rounds, hardware, o))...)
+	return errors.Join(faults...)
 }
 
 func choose(suite string, cases []Case, wanted *regexp.Regexp) (chosen []*benchmark) {

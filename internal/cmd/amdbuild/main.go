@@ -25,6 +25,7 @@ import (
 var (
 	llc     = flag.String("llc", "", "build with this `command`, which may have options, and not with comgr")
 	only    = flag.String("arch", "", "build only for this `processor`")
+	lenient = flag.Bool("may-spill", false, "let the library's kernels spill, as they hold a test's own large functions")
 	verbose = flag.Bool("v", false, "say what each kernel uses")
 )
 
@@ -115,7 +116,7 @@ func checkSpills(arch llvm.Arch, object []byte) error {
 		if *verbose {
 			fmt.Printf("%s/%s: %v\n", arch, k.Name, k)
 		}
-		if strings.HasPrefix(k.Name, "library-") && k.VectorSpills+k.ScalarSpills > 0 {
+		if !*lenient && strings.HasPrefix(k.Name, "library-") && k.VectorSpills+k.ScalarSpills > 0 {
 			errs = append(errs, fmt.Errorf("%s/%s spills: %v", arch, k.Name, k))
 		}
 	}

@@ -29,6 +29,9 @@ type card struct {
 
 // Open opens the GPU with the given number.
 func (v *Vendor) Open(index int) (device.Device, error) {
+	if err := v.present(); err != nil {
+		return nil, err
+	}
 	if err := v.start(); err != nil {
 		return nil, err
 	}

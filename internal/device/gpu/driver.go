@@ -2,6 +2,8 @@ package gpu
 
 import (
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"unsafe"
@@ -83,6 +85,9 @@ type Vendor struct {
 	api       string   // as in "CUDA error 1"
 	libraries []string // to try in turn
 	install   string   // how to get it
+	// nodes lists files of which Linux has one if there is a card. With none, the library is left alone:
+	// it may be slow to load, and bring an LLVM that clashes with an OpenCL driver's.
+	nodes []string
 	// symbols leaves funcSetAttribute empty if a kernel need not ask for its shared memory.
 	symbols [functionCount]string
 	// fatal lists the errors after which every call fails.
@@ -118,6 +123,14 @@ func (v *Vendor) start() error {
 		}
 	})
 	return v.err
+}
+
+func (v *Vendor) present() error {
+	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
+	if runtime.GOOS != "linux" || len(v.nodes) == 0 || slices.ContainsFunc(v.nodes, exists) {
+		return nil
+	}
+	return fmt.Errorf("%s needs a card, and there is no %s; if you have one, %s", v.name, v.nodes[0], v.install)
 }
 
 func (v *Vendor) bind() (err error) {

@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -21,13 +23,18 @@ func TestHIPRuntime(t *testing.T) {
 	if _, err := HIP.library.Func(hipGetProperties); err != nil {
 		t.Error(err)
 	}
-	switch dev, err := HIP.Open(0); {
-	case err == nil:
-		if err := dev.Close(); err != nil {
-			t.Error(err)
-		}
-	case !strings.Contains(err.Error(), "no ROCm-capable device"):
-		t.Errorf("with no card, Open gave %v", err)
+	if err := HIP.start(); err != nil && !strings.Contains(err.Error(), "no ROCm-capable device") {
+		t.Errorf("with no card, the runtime's start gave %v", err)
+	}
+}
+
+func TestNoLibraryIsLoadedWithNoCard(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows its cards as files")
+	}
+	v := &Vendor{name: "it", install: "install it", nodes: []string{filepath.Join(t.TempDir(), "kfd")}}
+	if _, err := v.Open(0); err == nil || !strings.Contains(err.Error(), "needs a card") || v.err != nil {
+		t.Errorf("Open gave %v", err)
 	}
 }
 
