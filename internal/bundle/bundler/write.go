@@ -111,7 +111,7 @@ func (b *Bundle) open(dir string) (named []string, err error) {
 // add copies a package. One that is only imported is left out if it cannot be bundled, as kernels may not reach it.
 func (b *Bundle) add(l listed) error {
 	if l.Error != nil && !l.DepOnly {
-		return errors.New(l.Error.Err)
+		return fmt.Errorf("cannot load %s: %s", l.ImportPath, l.Error.Err)
 	}
 	var files map[string][]byte
 	unfit, needless := "", ""
