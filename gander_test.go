@@ -14,6 +14,16 @@ import (
 	"github.com/gander-gpu/gander/kernel"
 )
 
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
 func TestOpen(t *testing.T) {
 	t.Setenv("GANDER_DEVICE", "go")
 	if name := must(gander.Open(""))(t).Name(); name != "go" {
