@@ -10,6 +10,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/trial"
 )
 
@@ -35,7 +36,7 @@ func Launch(t testing.TB, grid gander.Grid, kernel any, args ...any) {
 	}
 	for i, result := range compare(t, &trial.Case{Compute: l.Run, Launch: l}, options) {
 		// A slice that the kernel only reads may be one that parallel tests share.
-		if given := l.Slices[i].Value; !trial.SameBytes(given, result.Data) {
+		if given := l.Slices[i].Value; !alike.SameBytes(given, result.Data) {
 			reflect.Copy(given, result.Data)
 		}
 	}

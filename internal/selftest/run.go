@@ -70,12 +70,8 @@ func (o outcome) differsFrom(want outcome) error {
 	if o.values.Len() != n {
 		return fmt.Errorf("it gave %d results, and go gives %d", o.values.Len(), n)
 	}
-	first, wrong := 0, 0
-	for i := n - 1; i >= 0; i-- {
-		if !alike.Values(o.values.Index(i), want.values.Index(i)) {
-			first, wrong = i, wrong+1
-		}
-	}
+	d := alike.Compare(o.values, want.values, alike.Leeway{})
+	first, wrong := d.First, d.Count
 	if wrong == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/interp"
 	"github.com/gander-gpu/gander/internal/ir"
 )
@@ -26,7 +27,7 @@ func (c *Case) Judge(dev *gander.Device, want Outcome) Verdict {
 			return verdict(Unsafe, "the kernel panics in Go, and cannot be run on %s: %v", dev.Name(), look.Stopped)
 		}
 	}
-	got, exact := c.Run(dev), Comparison{Got: dev.Name(), Want: Reference, Tolerance: c.Tolerance}
+	got, exact := c.Run(dev), Comparison{Got: dev.Name(), Want: Reference, Leeway: alike.Leeway{Tolerance: c.Tolerance}}
 	v := exact.Differ(got, want)
 	if v.Kind == "" || v.Kind == Failed {
 		return v

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/core"
 )
 
@@ -132,7 +133,7 @@ func (s Stretch) Offset(slice *Slice) int64 {
 func (l *Launch) Stretches() (all []Stretch) {
 	byAddress := func(a, b *Slice) int { return cmp.Or(cmp.Compare(a.Pointer(), b.Pointer()), a.Len()-b.Len()) }
 	for _, s := range slices.SortedStableFunc(slices.Values(l.Slices), byAddress) {
-		data, last := bytesOf(s.Value), len(all)-1
+		data, last := alike.Bytes(s.Value), len(all)-1
 		if last < 0 || all[last].Offset(s) >= int64(len(all[last].Bytes)) {
 			all = append(all, Stretch{data, []*Slice{s}})
 			continue
@@ -183,7 +184,7 @@ func (l *Launch) Run(dev *gander.Device) ([]Array, error) {
 		if s.Shape == nil && fills(s.Len(), l.Range) {
 			arrays[i].Shape = l.Range
 		}
-		if err := spans[s].Buffer.Read(context.Background(), bytesOf(arrays[i].Data), spans[s].Offset); err != nil {
+		if err := spans[s].Buffer.Read(context.Background(), alike.Bytes(arrays[i].Data), spans[s].Offset); err != nil {
 			return nil, err
 		}
 	}

@@ -37,10 +37,8 @@ func (o outcome) differsFrom(want outcome) string {
 		if got.Len() != want.Len() {
 			return fmt.Sprintf("value: argument %d has %d elements, want %d", arg+1, got.Len(), want.Len())
 		}
-		for i := range want.Len() {
-			if x, y := got.Index(i), want.Index(i); !alike.Values(x, y) {
-				return fmt.Sprintf("value: argument %d, a %v, has %v at %d, want %v", arg+1, want.Type(), x, i, y)
-			}
+		if d := alike.Compare(got, want, alike.Leeway{}); d.Count > 0 {
+			return fmt.Sprintf("value: argument %d, a %v, has %v at %d, want %v", arg+1, want.Type(), got.Index(d.First), d.First, want.Index(d.First))
 		}
 	}
 	return ""

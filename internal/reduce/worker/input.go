@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/shrink"
 	"github.com/gander-gpu/gander/internal/trial"
 )
@@ -94,7 +95,7 @@ func (in input) shorten(s *trial.Slice) {
 
 func (in input) zero(part reflect.Value) bool {
 	was := reflect.MakeSlice(part.Type(), part.Len(), part.Len())
-	if trial.SameBytes(was, part) {
+	if alike.SameBytes(was, part) {
 		return true
 	}
 	reflect.Copy(was, part)
@@ -138,7 +139,7 @@ func numbersIn(values []reflect.Value) (numbers []reflect.Value) {
 	for _, v := range values {
 		if v.CanInt() || v.CanUint() || v.CanFloat() || v.CanComplex() {
 			numbers = append(numbers, v)
-		} else if !trial.IsSmallFloat(v.Type()) {
+		} else if !alike.IsSmallFloat(v.Type()) {
 			parts, _ := trial.Parts(v)
 			numbers = append(numbers, numbersIn(parts)...)
 		}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/registry"
 	"github.com/gander-gpu/gander/internal/source"
 	"github.com/gander-gpu/gander/internal/trial"
@@ -130,9 +131,9 @@ func (s *speller) value(v reflect.Value, element bool) string {
 		return s.shared[v.UnsafeAddr()]
 	case kind == reflect.Func:
 		return s.function(v)
-	case trial.IsSmallFloat(v.Type()):
+	case alike.IsSmallFloat(v.Type()):
 		return fmt.Sprintf("%sFromBits(%#x)", t, v.Field(v.NumField()-1).Uint())
-	case kind == reflect.Slice && trial.SameBytes(v, reflect.MakeSlice(v.Type(), v.Len(), v.Len())):
+	case kind == reflect.Slice && alike.SameBytes(v, reflect.MakeSlice(v.Type(), v.Len(), v.Len())):
 		return fmt.Sprintf("make(%s, %d)", t, v.Len())
 	case kind == reflect.Slice, kind == reflect.Array, kind == reflect.Struct:
 		if element {
@@ -165,7 +166,7 @@ func (s *speller) parts(v reflect.Value) (texts []string) {
 	next := 0
 	for i, part := range parts {
 		held := reflect.Append(reflect.Zero(reflect.SliceOf(part.Type())), part)
-		if trial.SameBytes(held, reflect.MakeSlice(held.Type(), 1, 1)) && (v.Kind() != reflect.Slice || i < len(parts)-1) {
+		if alike.SameBytes(held, reflect.MakeSlice(held.Type(), 1, 1)) && (v.Kind() != reflect.Slice || i < len(parts)-1) {
 			continue
 		}
 		text := s.value(part, v.Kind() != reflect.Struct || part.Kind() <= reflect.Complex128)

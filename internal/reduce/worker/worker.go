@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/alike"
 	"github.com/gander-gpu/gander/internal/compile"
 	"github.com/gander-gpu/gander/internal/interp"
 	"github.com/gander-gpu/gander/internal/registry"
@@ -171,5 +172,5 @@ func (w *worker) judge(interpreted bool) Reply {
 }
 
 func (w *worker) comparison() trial.Comparison {
-	return trial.Comparison{Got: w.device, Want: "interpreter", Tolerance: w.Tolerance}
+	return trial.Comparison{Got: w.device, Want: "interpreter", Leeway: alike.Leeway{Tolerance: w.Tolerance}}
 }
