@@ -15,10 +15,12 @@ type Device core.Device
 //
 //   - "cuda" is an NVIDIA GPU, and "cuda:1" the second of several.
 //   - "hip" is an AMD GPU. It has not run on real hardware.
+//   - "opencl" is a device whose OpenCL driver takes SPIR-V. It has not run on a GPU.
 //   - "cpu" runs kernels as vector machine code, on all cores.
 //   - "go" calls the Go function itself for each item. It is the slow reference, and the place for a debugger.
 //
-// The empty name stands for $GANDER_DEVICE or, if that is not set, the first of these that works.
+// The empty name stands for $GANDER_DEVICE or, if that is not set, the first of these that works,
+// leaving out an OpenCL device that "cpu" would outrun.
 // A device that is named and missing is an error. So is one that gives wrong results in a short check,
 // which runs once for each model and version of its driver.
 func Open(name string) (*Device, error) {

@@ -15,15 +15,22 @@ import (
 // An expression is one kernel and takes no scratch memory, unless it has thousands of steps or several
 // hundred arrays and scalars. Then it is evaluated in stretches, through temporary arrays.
 type Expr[T any] interface {
-	// Shape gives the size of each axis.
-	Shape() []int
+	AnyExpr
 	// Eval computes the elements into a new contiguous array.
 	Eval() *Array[T]
 	// Read computes the elements and copies them to a new slice, in row-major order.
 	Read() ([]T, error)
-
-	fuse.Source
 }
+
+// AnyExpr is an [Expr], and so an array or a view, of any element type. Only this package can make one.
+type AnyExpr interface {
+	// Shape gives the size of each axis.
+	Shape() []int
+
+	hasNode
+}
+
+type hasNode = fuse.Source // it keeps an internal name out of the documentation
 
 // recipe is an expression that is not an array.
 type recipe[T any] struct {

@@ -81,7 +81,7 @@ func Scatter[T any, I num.Integer](dst *Array[T], indices Expr[I], values Expr[T
 // ScatterAdd is a [Scatter] that adds the values to what dst holds, all of them where an index occurs twice.
 // It needs no scratch memory for that. The additions are atomic and land in no fixed order, so a float that
 // takes several may be rounded differently from run to run.
-func ScatterAdd[T kernel.Number, I num.Integer](dst *Array[T], indices Expr[I], values Expr[T], axis int) error {
+func ScatterAdd[T kernel.Atomic, I num.Integer](dst *Array[T], indices Expr[I], values Expr[T], axis int) error {
 	return scatter(dst, indices, values, axis, func(plans planSet, g indexing) error {
 		to, picks, from := plans[0], plans[1], plans[2]
 		return to.Launch(gander.Range(to.Len(0)*g.picks*g.inner), scatterAll[T, I], to.Updater(0, core.FuncOf(addAt[T])), picks.Reader(0), from.Reader(0), g)
@@ -181,4 +181,4 @@ func claim[W uint32 | uint64, I num.Integer](t kernel.Thread, index func(pick in
 func raise[W uint32 | uint64](p *W, v W) { kernel.AtomicMax(p, v) }
 
 //gander:unchecked
-func addAt[T kernel.Number](data []T, i int, v T) { kernel.AtomicAdd(&data[i], v) }
+func addAt[T kernel.Atomic](data []T, i int, v T) { kernel.AtomicAdd(&data[i], v) }

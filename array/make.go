@@ -58,7 +58,7 @@ func unit[T num.Number]() (one T) {
 // Arange makes the numbers start, start+step, ... up to but without stop, which are none if step leads
 // away from stop. Floats are computed in float64, and as in NumPy their number is (stop-start)/step
 // rounded up, so the last may round to stop; [Linspace] avoids that.
-func Arange[T num.Integer | ~float32 | ~float64](dev *gander.Device, start, stop, step T) *Array[T] {
+func Arange[T num.Integer | num.Float](dev *gander.Device, start, stop, step T) *Array[T] {
 	var n uint64
 	switch quotient := math.Ceil((float64(stop) - float64(start)) / float64(step)); {
 	case step == 0 || math.IsNaN(quotient) || math.IsInf(float64(step), 0):
@@ -77,9 +77,9 @@ func Arange[T num.Integer | ~float32 | ~float64](dev *gander.Device, start, stop
 	return made(dev, Map3(Indices(dev, int(n)), Scalar(start), Scalar(step), term[T]))
 }
 
-func isFloat[T num.Integer | ~float32 | ~float64]() bool { return T(1)/2 != 0 }
+func isFloat[T num.Integer | num.Float]() bool { return T(1)/2 != 0 }
 
-func term[T num.Integer | ~float32 | ~float64](i int, start, step T) T {
+func term[T num.Integer | num.Float](i int, start, step T) T {
 	if isFloat[T]() {
 		return T(float64(start) + float64(float64(i)*float64(step)))
 	}

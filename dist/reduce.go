@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/nccl"
 	"github.com/gander-gpu/gander/num"
 )
@@ -108,7 +109,7 @@ func reduce[T any](j *Job, name string, x array.Expr[T], combine combiner[T]) *a
 		defer rows.Free()
 		return combine(rows)
 	}
-	each := (n + ranks - 1) / ranks
+	each := ceil.Div(n, ranks)
 	rows, block := fresh[T](o.Device(), ranks, each), fresh[T](o.Device(), each)
 	defer rows.release()
 	defer block.release()

@@ -13,7 +13,7 @@ import (
 
 // Array is an [*array.Array] of any element type.
 type Array interface {
-	fuse.Source
+	array.AnyExpr
 	Contiguous() bool
 }
 

@@ -96,7 +96,7 @@ func to[T, M any](x array.Expr[T], rank int, wrap func(shape []int, data []T) *M
 		return nil, n.Err
 	}
 	if len(n.Shape) != rank {
-		return nil, fmt.Errorf("gonum: the shape %v has %d axes, and a %T takes %d; reshape the array", n.Shape, len(n.Shape), new(M), rank)
+		return nil, fmt.Errorf("gander: the shape %v has %d axes, and a %T takes %d; reshape the array", n.Shape, len(n.Shape), new(M), rank)
 	}
 	data, err := x.Read()
 	switch {

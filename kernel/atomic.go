@@ -7,19 +7,14 @@ import (
 	"github.com/gander-gpu/gander/num"
 )
 
-// Integer is the types that have bitwise atomic operations.
-type Integer interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-}
-
-// Number is the types that have atomic operations, in global and in shared memory.
-type Number interface {
-	Integer | ~float32 | ~float64 | num.Float16 | num.BFloat16
+// Atomic holds the types that have atomic operations, in global and in shared memory.
+type Atomic interface {
+	num.Integer | num.Float | num.Float16 | num.BFloat16
 }
 
 // AtomicLoad returns *p. It acquires: if it reads what a releasing operation wrote, the caller also
 // sees all that the writer wrote before.
-func AtomicLoad[T Number](p *T) T {
+func AtomicLoad[T Atomic](p *T) T {
 	switch unsafe.Sizeof(*p) {
 	case 2: // a small float is a struct, which the intrinsics do not take
 		return pun[T](intrinsic.AtomicLoad(punPointer[uint16](p)))
@@ -29,7 +24,7 @@ func AtomicLoad[T Number](p *T) T {
 }
 
 // AtomicStore sets *p to v. It releases.
-func AtomicStore[T Number](p *T, v T) {
+func AtomicStore[T Atomic](p *T, v T) {
 	switch unsafe.Sizeof(v) {
 	case 2:
 		intrinsic.AtomicStore(punPointer[uint16](p), pun[uint16](v))
@@ -40,13 +35,13 @@ func AtomicStore[T Number](p *T, v T) {
 
 // AtomicLoadRelaxed is an [AtomicLoad] that orders no other access, and is quicker on a GPU. It suits
 // a word that holds both a message and the sign that it has come.
-func AtomicLoadRelaxed[T Integer](p *T) T { return intrinsic.AtomicLoadRelaxed(p) }
+func AtomicLoadRelaxed[T num.Integer](p *T) T { return intrinsic.AtomicLoadRelaxed(p) }
 
 // AtomicStoreRelaxed is an [AtomicStore] that orders no other access, and so waits for none.
-func AtomicStoreRelaxed[T Integer](p *T, v T) { intrinsic.AtomicStoreRelaxed(p, v) }
+func AtomicStoreRelaxed[T num.Integer](p *T, v T) { intrinsic.AtomicStoreRelaxed(p, v) }
 
 // AtomicSwap sets *p to v and returns the old value. It acquires and releases.
-func AtomicSwap[T Number](p *T, v T) (old T) {
+func AtomicSwap[T Atomic](p *T, v T) (old T) {
 	switch unsafe.Sizeof(v) {
 	case 2:
 		return pun[T](intrinsic.AtomicSwap(punPointer[uint16](p), pun[uint16](v)))
@@ -57,7 +52,7 @@ func AtomicSwap[T Number](p *T, v T) (old T) {
 
 // AtomicCompareAndSwap sets *p to v if it holds old, and reports whether it did. It compares bits, so
 // a NaN matches itself and -0 does not match +0. It acquires and releases.
-func AtomicCompareAndSwap[T Number](p *T, old, v T) (swapped bool) {
+func AtomicCompareAndSwap[T Atomic](p *T, old, v T) (swapped bool) {
 	switch unsafe.Sizeof(v) {
 	case 1:
 		return compareAndSwapAs[uint8](p, old, v)
@@ -70,13 +65,13 @@ func AtomicCompareAndSwap[T Number](p *T, old, v T) (swapped bool) {
 	}
 }
 
-func compareAndSwapAs[Bits Integer, T Number](p *T, old, v T) bool {
+func compareAndSwapAs[Bits num.Integer, T Atomic](p *T, old, v T) bool {
 	return intrinsic.AtomicCompareAndSwap(punPointer[Bits](p), pun[Bits](old), pun[Bits](v)) == pun[Bits](old)
 }
 
 // AtomicAdd adds v to *p and returns the old value. Each float addition is correctly rounded and
 // keeps subnormals, but their order is not fixed, so a sum may differ from run to run.
-func AtomicAdd[T Number](p *T, v T) (old T) {
+func AtomicAdd[T Atomic](p *T, v T) (old T) {
 	switch half := any(v).(type) {
 	case num.Float16:
 		return pun[T](intrinsic.AtomicAddF16(punPointer[uint16](p), half.Bits()))
@@ -88,7 +83,7 @@ func AtomicAdd[T Number](p *T, v T) (old T) {
 }
 
 // AtomicMin sets *p to min(*p, v) and returns the old value. As in Go, a NaN wins and -0 is below +0.
-func AtomicMin[T Number](p *T, v T) (old T) {
+func AtomicMin[T Atomic](p *T, v T) (old T) {
 	switch half := any(v).(type) {
 	case num.Float16:
 		return updateHalf(p, half.Min)
@@ -100,7 +95,7 @@ func AtomicMin[T Number](p *T, v T) (old T) {
 }
 
 // AtomicMax sets *p to max(*p, v) and returns the old value. As in Go, a NaN wins and +0 is above -0.
-func AtomicMax[T Number](p *T, v T) (old T) {
+func AtomicMax[T Atomic](p *T, v T) (old T) {
 	switch half := any(v).(type) {
 	case num.Float16:
 		return updateHalf(p, half.Max)
@@ -112,25 +107,25 @@ func AtomicMax[T Number](p *T, v T) (old T) {
 }
 
 // updateHalf sets *p, which is a Half, to f(*p) and returns the old value.
-func updateHalf[T, Half Number](p *T, f func(Half) Half) T {
+func updateHalf[T, Half Atomic](p *T, f func(Half) Half) T {
 	update := func(old uint16) uint16 { return pun[uint16](f(pun[Half](old))) }
 	return pun[T](intrinsic.AtomicUpdate16(punPointer[uint16](p), update))
 }
 
 // AtomicAnd sets *p to *p & v and returns the old value.
-func AtomicAnd[T Integer](p *T, v T) (old T) { return intrinsic.AtomicAnd(p, v) }
+func AtomicAnd[T num.Integer](p *T, v T) (old T) { return intrinsic.AtomicAnd(p, v) }
 
 // AtomicOr sets *p to *p | v and returns the old value.
-func AtomicOr[T Integer](p *T, v T) (old T) { return intrinsic.AtomicOr(p, v) }
+func AtomicOr[T num.Integer](p *T, v T) (old T) { return intrinsic.AtomicOr(p, v) }
 
 // AtomicXor sets *p to *p ^ v and returns the old value.
-func AtomicXor[T Integer](p *T, v T) (old T) { return intrinsic.AtomicXor(p, v) }
+func AtomicXor[T num.Integer](p *T, v T) (old T) { return intrinsic.AtomicXor(p, v) }
 
 // Fence orders all of the item's earlier accesses to memory before its later ones, as seen from the
 // whole device. Before an atomic operation it makes that release, and after one, acquire.
 func Fence() { intrinsic.Fence() }
 
 // pun reads the bits of v as a To, which has the same size.
-func pun[To, From Number](v From) To { return *punPointer[To](&v) }
+func pun[To, From Atomic](v From) To { return *punPointer[To](&v) }
 
-func punPointer[To, From Number](p *From) *To { return (*To)(unsafe.Pointer(p)) }
+func punPointer[To, From Atomic](p *From) *To { return (*To)(unsafe.Pointer(p)) }

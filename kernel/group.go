@@ -82,7 +82,7 @@ func combineSubgroups[T any](t Thread, live uint32, v T, wanted uint32, op func(
 	wanted &= *present
 	total = totals[bits.TrailingZeros32(wanted)&(maxSubgroups-1)]
 	rest := wanted & (wanted - 1)
-	for s := 1; s < ceilDiv(t.GroupSize(), SubgroupSize); s++ {
+	for s := 1; s < parts(t.GroupSize(), SubgroupSize); s++ {
 		next := totals[s&(maxSubgroups-1)]
 		if rest>>s&1 != 0 {
 			total = op(total, next)

@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/gander-gpu/gander/internal/intrinsic"
+import (
+	"github.com/gander-gpu/gander/internal/ceil"
+	"github.com/gander-gpu/gander/internal/intrinsic"
+)
 
 // A Thread is one work item of a launch. Only a launch makes one.
 //
@@ -103,8 +106,8 @@ func (t Thread) Groups() int {
 func (t Thread) groups3() (planes, rows, columns int) {
 	nz, ny, nx := t.Size3()
 	gz, gy, gx := t.GroupSize3()
-	return ceilDiv(nz, gz), ceilDiv(ny, gy), ceilDiv(nx, gx)
+	return parts(nz, gz), parts(ny, gy), parts(nx, gx)
 }
 
-// ceilDiv divides positive numbers, unsigned because that is cheaper.
-func ceilDiv(a, b int) int { return int(uint(a+b-1) / uint(b)) }
+// parts divides positive numbers and rounds up, unsigned because that is cheaper.
+func parts(n, size int) int { return int(ceil.Div(uint(n), uint(size))) }

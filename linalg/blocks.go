@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
@@ -31,7 +32,7 @@ func launchBlocks[F num.Float, T Element](p product[F], out *array.Array[T]) err
 		choices = float64Blockings
 	}
 	b := p.choose(choices)
-	p.a, p.b = p.a.settled(p.ts, ceilDiv(p.n, b.columns)), p.b.settled(p.ts, ceilDiv(p.m, b.rows))
+	p.a, p.b = p.a.settled(p.ts, ceil.Div(p.n, b.columns)), p.b.settled(p.ts, ceil.Div(p.m, b.rows))
 	return p.launchTiled(b, multiplyBlocks[F, T], out)
 }
 

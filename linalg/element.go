@@ -108,5 +108,3 @@ func inMemory[T any](ts *temporaries, x array.Expr[T]) *array.Array[T] {
 	}
 	return temporary(ts, x.Eval())
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

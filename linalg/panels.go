@@ -3,6 +3,7 @@ package linalg
 import (
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
@@ -25,7 +26,7 @@ func launchPanels[F num.Float, T Element](p product[F], out *array.Array[T]) err
 		columns /= 2
 	}
 	width := lanes * columns
-	count := ceilDiv(p.n, width)
+	count := ceil.Div(p.n, width)
 	panels := temporary(p.ts, empty[F](p.dev, p.batches, count, p.k, width))
 	if err := fuse.NodeOf(panels).Err; err != nil {
 		return err
@@ -36,7 +37,7 @@ func launchPanels[F num.Float, T Element](p product[F], out *array.Array[T]) err
 	if err := b.Launch(gander.Range(p.batches*p.k, count, width), packPanels[F], p.sizes, b.Reader(0), panels); err != nil {
 		return err
 	}
-	grid := gander.Range(p.planes()*count, ceilDiv(p.m, panelRows), lanes).Group(1, 1, lanes)
+	grid := gander.Range(p.planes()*count, ceil.Div(p.m, panelRows), lanes).Group(1, 1, lanes)
 	return a.Launch(grid, multiplyPanels[F, T], p.sizes, a.Reader(0), panels, a.Const(columns), out)
 }
 
@@ -56,7 +57,7 @@ func packPanels[F num.Float](t kernel.Thread, s sizes, b reader[F], panels []F) 
 func multiplyPanels[F num.Float, T Element](t kernel.Thread, s sizes, a reader[F], panels []F, columns func() int, out []T) {
 	lanes := t.GroupSize()
 	width := lanes * columns()
-	count := ceilDiv(s.n, width)
+	count := ceil.Div(s.n, width)
 	outer, band, _ := t.Group3()
 	plane, panel, top := outer/count, outer%count, band*panelRows
 	batch, first, end := s.terms(plane)

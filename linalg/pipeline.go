@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
@@ -37,7 +38,7 @@ func newStrip[E any](g tiling, f traversal, width int, byTerms bool) strip {
 // runs gives the number of runs that an item copies in one line, and in all.
 func (s strip) runs() (inLine, all int) {
 	inLine = s.length / s.run / s.across
-	return inLine, inLine * ceilDiv(s.lines*s.across, s.items)
+	return inLine, inLine * ceil.Div(s.lines*s.across, s.items)
 }
 
 // origin is the place of a strip in its factor.
@@ -53,8 +54,8 @@ type origin[E any] struct {
 //gander:unchecked
 func copyShare[E any](t kernel.Thread, g tiling, s strip, to []E, from origin[E], share, shares int) {
 	inLine, all := s.runs()
-	for n := range ceilDiv(all, shares) {
-		run := share*ceilDiv(all, shares) + n
+	for n := range ceil.Div(all, shares) {
+		run := share*ceil.Div(all, shares) + n
 		line := t.Local()/s.across + run/inLine*(s.items/s.across)
 		if run >= all || line >= s.lines {
 			continue
@@ -92,7 +93,7 @@ type pipeline[E num.Real, G any] struct {
 //gander:unchecked
 func (p pipeline[E, G]) run(t kernel.Thread, s sizes, at block, a, b reader[E]) {
 	batch, first, end := s.terms(at.plane)
-	steps, slices, stageSize := ceilDiv(end-first, p.depth), p.depth/p.slice, p.left.size+p.right.size
+	steps, slices, stageSize := ceil.Div(end-first, p.depth), p.depth/p.slice, p.left.size+p.right.size
 	memory := kernel.Shared[E](t, p.stages*stageSize)
 	stage := func(n int32) []E {
 		// The limits change nothing, but show that the tiles in a stage need no checks.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/ir"
@@ -80,7 +81,7 @@ type sizes struct {
 // partUnit is a multiple of the depth of every kernel's tiles.
 const partUnit = 64
 
-func (s sizes) parts() int { return ceilDiv(s.k, s.partUnits*partUnit) }
+func (s sizes) parts() int { return ceil.Div(s.k, s.partUnits*partUnit) }
 
 func (s sizes) planes() int { return s.parts() * s.batches }
 
@@ -100,7 +101,7 @@ func (s sizes) isTiny() bool { return s.m*s.n < 128 || s.k <= 8 && min(s.m, s.n)
 func (s *sizes) split(shortest int) {
 	const busySums, mostParts = 1 << 20, 1024
 	parts := max(1, min(busySums/(s.batches*s.m*s.n), s.k/shortest, mostParts))
-	s.partUnits = ceilDiv(ceilDiv(s.k, parts), partUnit)
+	s.partUnits = ceil.Div(ceil.Div(s.k, parts), partUnit)
 }
 
 // product is a multiplication that is about to be launched.

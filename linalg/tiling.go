@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
@@ -42,8 +43,8 @@ func (p product[E]) choose(choices []choice) blocking {
 	const processors = 132 // of a large GPU
 	best, least := choices[len(choices)-1].blocking, math.Inf(1)
 	for _, c := range choices {
-		groups := p.planes() * ceilDiv(p.m, c.rows) * ceilDiv(p.n, c.columns)
-		time := float64(ceilDiv(groups, processors)*c.rows*c.columns) / c.speed
+		groups := p.planes() * ceil.Div(p.m, c.rows) * ceil.Div(p.n, c.columns)
+		time := float64(ceil.Div(groups, processors)*c.rows*c.columns) / c.speed
 		if time < least && p.fits(c.blocking) {
 			best, least = c.blocking, time
 		}
@@ -98,7 +99,7 @@ func (p product[E]) launchTiled(b blocking, kernel, out any) error {
 	rightAlongTerms, rightRun := along(right, rowBand, columnBand)
 	constants := left.Consts(newTilingFunc, b.rows, b.columns, b.subgroupRows, b.subgroupColumns, b.depth, b.stages,
 		leftAlongTerms, leftRun, rightAlongTerms, rightRun, run(p.n), bit(p.m%b.rows == 0 && p.n%b.columns == 0), bit(p.k%b.depth == 0))
-	grid := gander.Range(p.planes(), ceilDiv(p.m, b.rows)*ceilDiv(p.n, b.columns)*b.items()).Group(1, b.items())
+	grid := gander.Range(p.planes(), ceil.Div(p.m, b.rows)*ceil.Div(p.n, b.columns)*b.items()).Group(1, b.items())
 	return p.launch(left, right, grid, kernel, constants, out)
 }
 
@@ -111,7 +112,7 @@ type block struct{ plane, row, column int }
 func (g tiling) blockOf(t kernel.Thread, s sizes) block {
 	const band = 8
 	plane, i := t.Group2()
-	down, across := ceilDiv(s.m, g.rows), ceilDiv(s.n, g.columns)
+	down, across := ceil.Div(s.m, g.rows), ceil.Div(s.n, g.columns)
 	top, within := i/(band*across)*band, uint32(i%(band*across))
 	height := uint32(min(band, down-top))
 	return block{plane, (top + int(within%height)) * g.rows, int(within/height) * g.columns}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
@@ -61,7 +62,7 @@ func SolveTridiagonal[T Field](lower, diagonal, upper, rhs array.Expr[T], axis i
 		run = runBytes / sizeOf[T]()
 	}
 	group := min(systemsInGroup, 1<<bits.Len(uint(systems-1)))
-	rows := empty[T](dev, ceilDiv(systems, group), n, 2, group)
+	rows := empty[T](dev, ceil.Div(systems, group), n, 2, group)
 	defer rows.Free()
 	if err := fuse.NodeOf(rows).Err; err != nil {
 		return failing(x, err)

@@ -141,21 +141,18 @@ func (a *Archive) use(name string, read func(r io.Reader, size int64) error) err
 	return err
 }
 
-// Expr is an [array.Expr], and so any array or view, of any element type.
-type Expr = datafile.Expr
-
 // SaveArchive writes arrays as a .npz file, as numpy.savez does, in the order of their names and in the safe
 // way of [Save]. A name may hold slashes, but must not lead out of the folder into which the file is unpacked.
-func SaveArchive(path string, arrays map[string]Expr) error {
+func SaveArchive(path string, arrays map[string]array.AnyExpr) error {
 	return datafile.Failure("npy: save", path, saveArchive(path, arrays, zip.Store))
 }
 
 // SaveCompressed is [SaveArchive] with compression, as numpy.savez_compressed is.
-func SaveCompressed(path string, arrays map[string]Expr) error {
+func SaveCompressed(path string, arrays map[string]array.AnyExpr) error {
 	return datafile.Failure("npy: save", path, saveArchive(path, arrays, zip.Deflate))
 }
 
-func saveArchive(path string, arrays map[string]Expr, method uint16) error {
+func saveArchive(path string, arrays map[string]array.AnyExpr, method uint16) error {
 	names := slices.Sorted(maps.Keys(arrays))
 	sources := make([]*datafile.Source, len(names))
 	for i, name := range names {

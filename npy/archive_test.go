@@ -105,9 +105,9 @@ func TestNamesOfMembers(t *testing.T) {
 
 	path, x := filepath.Join(t.TempDir(), "x.npz"), array.Zeros[bool](dev)
 	for _, name := range []string{"../x", "/x", `a\b`, "C:x", "a\x00", "\xff"} {
-		Fails(t, npy.SaveArchive(path, map[string]npy.Expr{name: x}), "cannot name a member")
+		Fails(t, npy.SaveArchive(path, map[string]array.AnyExpr{name: x}), "cannot name a member")
 	}
-	Check(t, npy.SaveArchive(path, map[string]npy.Expr{"layer/größe:0": x, "x": x, "x.npy": x}))
+	Check(t, npy.SaveArchive(path, map[string]array.AnyExpr{"layer/größe:0": x, "x": x, "x.npy": x}))
 	if got, want := fmt.Sprint(Must(open(t, path).List())(t)), "[{layer/größe:0 bool []} {x bool []} {x.npy bool []}]"; got != want {
 		t.Errorf("the archive lists %s, want %s", got, want)
 	}
@@ -120,7 +120,7 @@ func TestArchiveOfMoreThan4GiB(t *testing.T) {
 	const rows = 1<<12 + 1
 	dev, path := Device(t, ""), filepath.Join(t.TempDir(), "large.npz")
 	row := array.Arange[int32](dev, 0, 1<<18, 1)
-	Check(t, npy.SaveArchive(path, map[string]npy.Expr{"a": row.Broadcast(rows, 1<<18), "b": row}))
+	Check(t, npy.SaveArchive(path, map[string]array.AnyExpr{"a": row.Broadcast(rows, 1<<18), "b": row}))
 	a := open(t, path)
 	for name, last := range map[string][]int{"a": {rows - 1, 1<<18 - 1}, "b": {1<<18 - 1}} {
 		if got := Must(Must(npy.LoadMember[int32](dev, a, name))(t).At(last...))(t); got != 1<<18-1 {

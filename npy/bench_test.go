@@ -38,14 +38,14 @@ func BenchmarkFiles(b *testing.B) {
 
 		Check(b, os.WriteFile(path, raw(fmt.Sprintf("{'descr': '<f4', 'fortran_order': True, 'shape': (%d, %d)}\n", n, n), string(Bytes(Must(x.Read())(b)))), 0o600))
 		run("fortran", "np.ascontiguousarray(np.load(path))", load)
-		Check(b, npy.SaveArchive(path, map[string]npy.Expr{"x": x}))
+		Check(b, npy.SaveArchive(path, map[string]array.AnyExpr{"x": x}))
 		run("npz", "np.load(path)['x']", loadMember)
 		if n <= 512 {
-			Check(b, npy.SaveCompressed(path, map[string]npy.Expr{"x": x}))
+			Check(b, npy.SaveCompressed(path, map[string]array.AnyExpr{"x": x}))
 			run("inflate", "np.load(path)['x']", loadMember)
 			run("deflate", "os.remove(path); np.savez_compressed(open(path, 'wb'), x=x)", func(b *testing.B) {
 				Check(b, os.Remove(path))
-				Check(b, npy.SaveCompressed(path, map[string]npy.Expr{"x": x}))
+				Check(b, npy.SaveCompressed(path, map[string]array.AnyExpr{"x": x}))
 			})
 		}
 	}

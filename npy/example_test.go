@@ -47,7 +47,7 @@ func ExampleArchive() {
 	defer func() { check(os.RemoveAll(dir)) }()
 	path := filepath.Join(dir, "data.npz")
 
-	check(npy.SaveCompressed(path, map[string]npy.Expr{
+	check(npy.SaveCompressed(path, map[string]array.AnyExpr{
 		"points": array.Zeros[float64](dev, 3, 2),
 		"labels": array.From(dev, []int{2, 0, 1}),
 	}))

@@ -238,7 +238,7 @@ func TestFailedSaveKeepsTheOldFile(t *testing.T) {
 		"divide by zero": array.Div(x, x), "freed": freed, "cannot reshape": x.Reshape(3), "nil": nil, "device": array.Scalar(1),
 	} {
 		Fails(t, npy.Save(path, bad), want)
-		Fails(t, npy.SaveCompressed(path, map[string]npy.Expr{"a": x, "b": bad}), want)
+		Fails(t, npy.SaveCompressed(path, map[string]array.AnyExpr{"a": x, "b": bad}), want)
 	}
 	_ = dev.Sync()
 	if got, files := Must(os.ReadFile(path))(t), Must(os.ReadDir(filepath.Dir(path)))(t); string(got) != "old" || len(files) != 1 {

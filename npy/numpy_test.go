@@ -22,7 +22,7 @@ type exchange struct {
 	dev          *gander.Device
 	theirs, ours string
 	archives     []*npy.Archive
-	saved        map[string]npy.Expr
+	saved        map[string]array.AnyExpr
 }
 
 func roundTrip[T any](e *exchange, dtype string) {
@@ -72,7 +72,7 @@ func open(t testing.TB, path string) *npy.Archive {
 }
 
 func TestRoundTripsWithNumPy(t *testing.T) {
-	e := &exchange{T: t, dev: Device(t, "go"), theirs: t.TempDir(), ours: t.TempDir(), saved: map[string]npy.Expr{}}
+	e := &exchange{T: t, dev: Device(t, "go"), theirs: t.TempDir(), ours: t.TempDir(), saved: map[string]array.AnyExpr{}}
 	theirs := func(name string) string { return filepath.Join(e.theirs, name) }
 	ours := func(name string) string { return filepath.Join(e.ours, name) }
 	Python(t, "testdata/peer.py", "write", e.theirs)

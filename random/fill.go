@@ -5,6 +5,7 @@ import (
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
@@ -42,7 +43,7 @@ func fill[T, P any](g *Generator, dst *array.Array[T], bytes int, sample sampler
 	defer p.Close()
 	p.SplitAt()
 	size := sizeOf[block]() / bytes
-	return p.Launch(gander.Range((n.Len()+size-1)/size), fillBatches[T, P], key, n.Len(), p.Const(size), sample, parameters, p.Writer(0))
+	return p.Launch(gander.Range(ceil.Div(n.Len(), size)), fillBatches[T, P], key, n.Len(), p.Const(size), sample, parameters, p.Writer(0))
 }
 
 //gander:unchecked

@@ -27,7 +27,7 @@ func Example() {
 	path := filepath.Join(dir, "model.safetensors")
 
 	weight := array.From(dev, []float32{1, 2, 3, 4}, 2, 2)
-	check(safetensors.Save(path, map[string]safetensors.Expr{
+	check(safetensors.Save(path, map[string]array.AnyExpr{
 		"weight": array.Convert[num.BFloat16](weight),
 		"bias":   array.Zeros[float32](dev, 2),
 	}, map[string]string{"format": "pt"}))

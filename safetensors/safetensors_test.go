@@ -19,7 +19,7 @@ import (
 	"github.com/gander-gpu/gander/safetensors"
 )
 
-type tensors = map[string]safetensors.Expr
+type tensors = map[string]array.AnyExpr
 
 func open(t testing.TB, path string) *safetensors.File {
 	t.Helper()

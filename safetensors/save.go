@@ -10,19 +10,17 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/internal/datafile"
 	"github.com/gander-gpu/gander/internal/safefile"
 )
-
-// Expr is an array.Expr, and so any array or view, of any element type.
-type Expr = datafile.Expr
 
 // Save writes arrays, views and expressions under their names, with metadata, which may be nil.
 // Expressions are evaluated one at a time, each in scratch memory on its device.
 //
 // If Save fails, a file that was at path is left whole: the new one is written beside it, and then takes its
 // place and its permissions. A symbolic link is followed.
-func Save(path string, tensors map[string]Expr, metadata map[string]string) (err error) {
+func Save(path string, tensors map[string]array.AnyExpr, metadata map[string]string) (err error) {
 	defer func() { err = datafile.Failure("safetensors: save", path, err) }()
 	entries, err := arrange(tensors)
 	if err != nil {
@@ -56,7 +54,7 @@ type entry struct {
 }
 
 // arrange puts the widest types first, so that each is aligned for readers that map the file into memory.
-func arrange(tensors map[string]Expr) ([]*entry, error) {
+func arrange(tensors map[string]array.AnyExpr) ([]*entry, error) {
 	var entries []*entry
 	for _, name := range slices.Sorted(maps.Keys(tensors)) {
 		if name == metadataKey || !utf8.ValidString(name) {

@@ -90,7 +90,7 @@ func drawLoss(losses []float64, path string) error {
 }
 
 func saveWeights(net network, path string) error {
-	tensors := map[string]safetensors.Expr{}
+	tensors := map[string]array.AnyExpr{}
 	for i, l := range net {
 		tensors[fmt.Sprint(i, ".weight")], tensors[fmt.Sprint(i, ".bias")] = l.weight.value, l.bias.value
 	}

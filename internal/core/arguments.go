@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -28,7 +29,7 @@ func newParameters(name string, t goType) (parameters, error) {
 	s.params = params[1:]
 	for i, param := range s.params {
 		align := param.Align()
-		s.offsets = append(s.offsets, (s.size+align-1)/align*align)
+		s.offsets = append(s.offsets, ceil.To(s.size, align))
 		s.size = s.offsets[i] + param.Size()
 	}
 	if s.size-ir.FirstArg > MaxArgSize {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/goroutine"
 )
@@ -98,7 +99,7 @@ const smallestBlock = 256
 // blockSize rounds a size up by at most a sixteenth, so that arrays of like sizes share blocks.
 func blockSize(size int64) int64 {
 	step := max(smallestBlock, int64(1)<<bits.Len64(uint64(size))>>5)
-	return (max(size, 1) + step - 1) / step * step
+	return ceil.To(max(size, 1), step)
 }
 
 // reuse takes an idle block, the latest first, if all its marks are fit.

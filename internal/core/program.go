@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/compile"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/interval"
@@ -136,7 +137,7 @@ func covering(n, size int) int {
 	if size == 1 {
 		return n
 	}
-	return (n + size - 1) / size
+	return ceil.Div(n, size)
 }
 
 // variant finds or makes code for the facts that hold now.

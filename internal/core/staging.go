@@ -11,6 +11,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/device"
 )
 
@@ -40,7 +41,7 @@ type stageStock struct {
 // pages gives whole pages of the heap that hold n bytes, and that nothing else shares.
 func pages(n int) []byte {
 	size := os.Getpagesize()
-	n = (max(n, 1) + size - 1) / size * size
+	n = ceil.To(max(n, 1), size)
 	room := make([]byte, n+size)
 	return room[-uintptr(unsafe.Pointer(&room[0]))%uintptr(size):][:n]
 }

@@ -7,12 +7,6 @@ import (
 	"github.com/gander-gpu/gander/internal/fuse"
 )
 
-// Expr is an array.Expr of any element type.
-type Expr interface {
-	Shape() []int
-	fuse.Source
-}
-
 // A Source is an array or expression that is about to be saved, in row-major order and little-endian.
 type Source struct {
 	Layout
@@ -23,7 +17,7 @@ type Source struct {
 }
 
 // NewSource fails if x has, or if no file can hold it. It computes nothing.
-func NewSource(x Expr) (*Source, error) {
+func NewSource(x fuse.Source) (*Source, error) {
 	n := fuse.NodeOf(x)
 	if n.Err != nil {
 		return nil, n.Err

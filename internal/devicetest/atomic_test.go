@@ -18,7 +18,7 @@ type update[T any] struct {
 }
 
 // arithmeticAtomics applies operation k of [arithmeticUpdates] and returns the old value.
-func arithmeticAtomics[T kernel.Number](k int, p *T, v T) T {
+func arithmeticAtomics[T kernel.Atomic](k int, p *T, v T) T {
 	switch k {
 	case 0:
 		return kernel.AtomicAdd(p, v)
@@ -151,7 +151,7 @@ func TestIntegerAtomics(t *testing.T) {
 }
 
 // testFloatAtomics works out its answers in float64, which is exact enough for narrower sums.
-func testFloatAtomics[T kernel.Number](t *testing.T, smallest float64, from func(float64) T, to func(T) float64) {
+func testFloatAtomics[T kernel.Atomic](t *testing.T, smallest float64, from func(float64) T, to func(T) float64) {
 	t.Run(nameOf[T](), func(t *testing.T) {
 		lift := func(f func(a, b float64) float64) func(a, b T) T {
 			return func(a, b T) T { return from(f(to(a), to(b))) }

@@ -6,11 +6,11 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gander-gpu/gander/kernel"
+	"github.com/gander-gpu/gander/num"
 )
 
 type (
-	integer = kernel.Integer
+	integer = num.Integer
 	float   interface{ ~float32 | ~float64 }
 	number  interface{ integer | float }
 )

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -62,8 +63,6 @@ func floorPow2(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
 
 func ceilPow2(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 // dividing gives the greatest power of two, up to most, that divides n.
 func dividing(n, most int) int { return min(n&-n, most) }
 
@@ -115,17 +114,17 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 			s.span, s.traits = want.loose, looseSets
 		}
 	}
-	runs, sets := ceilDiv(rows, s.run), ceilDiv(columns, s.span)
+	runs, sets := ceil.Div(rows, s.run), ceil.Div(columns, s.span)
 	most := min(max(want.elements/s.run/s.span, want.fewest/s.run, 1), maxLoads) // rounds
 
 	s.width = min(ceilPow2(sets), kernel.SubgroupSize, max(want.cells/s.span, 1))
-	s.lanes = ceilPow2(ceilDiv(runs, most*want.steps))
+	s.lanes = ceilPow2(ceil.Div(runs, most*want.steps))
 	if rows > want.shortColumn {
 		s.lanes = max(s.lanes, min(ceilPow2(want.adjacent/(s.width*s.span*s.run)), ceilPow2(runs)))
 	}
 	s.lanes = min(s.lanes, groupSize/s.width)
 	if s.rounds = most; runs <= s.lanes*most*want.steps {
-		s.rounds = ceilDiv(runs, s.lanes*ceilDiv(runs, s.lanes*most))
+		s.rounds = ceil.Div(runs, s.lanes*ceil.Div(runs, s.lanes*most))
 	}
 	if s.peers() == 1 { // nobody else is on the rows, so wider tiles cost nothing
 		s.width = min(ceilPow2(sets), groupSize/s.lanes)
@@ -135,9 +134,9 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 	// Short columns leave an item with few loads, unless it takes several.
 	if further := min(floorPow2(most/s.rounds), maxSpan, want.cells); s.span == 1 && further > 1 && runs <= s.lanes*s.rounds {
 		if sets > s.width {
-			s.span, s.spread = min(further, ceilPow2(ceilDiv(sets, s.width))), overWidth
+			s.span, s.spread = min(further, ceilPow2(ceil.Div(sets, s.width))), overWidth
 		} else if planes > s.planes {
-			s.span, s.spread = min(further, ceilPow2(ceilDiv(planes, s.planes))), overPlanes
+			s.span, s.spread = min(further, ceilPow2(ceil.Div(planes, s.planes))), overPlanes
 		}
 	}
 	if rows%s.run == 0 {
@@ -151,8 +150,8 @@ func chooseTile(p *fuse.Plan, pitch int, want appetite) tile {
 func (s tile) divide(p *fuse.Plan, steps int) (of extent, bundles int) {
 	planes, columns := s.covers()
 	of = extent{planes: p.Len(planeBand), rows: p.Len(rowBand), columns: p.Len(columnBand)}
-	of.down, of.across = ceilDiv(of.rows, s.lanes*s.each()*steps), ceilDiv(of.columns, columns)
-	return of, ceilDiv(of.planes, planes) * of.across
+	of.down, of.across = ceil.Div(of.rows, s.lanes*s.each()*steps), ceil.Div(of.columns, columns)
+	return of, ceil.Div(of.planes, planes) * of.across
 }
 
 func grid(tiles int) gander.Grid { return gander.Range(tiles * groupSize).Group(groupSize) }

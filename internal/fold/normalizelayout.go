@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
@@ -109,9 +110,9 @@ func tileAcross(rows, run, columns int, contiguous bool, f footprint) (s tile, f
 // keep the group small, and more once that is large.
 func (s *tile) share(rows int, f footprint, most int) {
 	runs := rows / s.run
-	lanesFor := func(elements int) int { return ceilPow2(ceilDiv(runs, max(elements/s.run/s.span, 1))) }
+	lanesFor := func(elements int) int { return ceilPow2(ceil.Div(runs, max(elements/s.run/s.span, 1))) }
 	s.lanes = max(s.lanes, min(lanesFor(min(usualBytes/f.memory, most)), groupSize/s.width), min(lanesFor(most), largeGroup/s.width))
-	if s.rounds = ceilDiv(runs, s.lanes); s.rounds*s.lanes == runs {
+	if s.rounds = ceil.Div(runs, s.lanes); s.rounds*s.lanes == runs {
 		s.traits |= wholeRounds
 	}
 }
@@ -127,9 +128,9 @@ func (s *tile) fill(p *fuse.Plan, f footprint) {
 	switch {
 	case s.span > 1 || further == 1:
 	case columns > s.width:
-		s.span, s.spread = min(further, ceilPow2(ceilDiv(columns, s.width))), overWidth
+		s.span, s.spread = min(further, ceilPow2(ceil.Div(columns, s.width))), overWidth
 	case planes > s.planes:
-		s.span, s.spread = min(further, ceilPow2(ceilDiv(planes, s.planes))), overPlanes
+		s.span, s.spread = min(further, ceilPow2(ceil.Div(planes, s.planes))), overPlanes
 	}
 }
 
@@ -139,7 +140,7 @@ func (s tile) sweepsWithin(shared int64, rows, size int, needs Needs) int {
 	covered, _ := s.covers()
 	elements := covered * rows
 	elements += vector - dividing(elements, vector) // it may begin within a vector
-	sweeps := ceilDiv(elements, vector*s.items())
+	sweeps := ceil.Div(elements, vector*s.items())
 	bytes := sweeps * s.items() * vectorBytes
 	if needs.Gradient {
 		bytes *= 2

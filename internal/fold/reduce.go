@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
@@ -147,17 +148,17 @@ func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo
 	steps := max(of.down, 1)
 	if steps > fewSteps {
 		most := max(1, min(bundles*of.down/enoughTiles, fewSteps), min(bundles*of.down/manyTiles, maxSteps))
-		steps = ceilDiv(of.down, ceilDiv(of.down, most))
+		steps = ceil.Div(of.down, ceil.Div(of.down, most))
 	}
 	of, _ = s.divide(p, steps)
 
 	counters, words := 0, 1
 	for n := of.down; n > 1; counters += n {
-		n = ceilDiv(n, s.fanIn())
+		n = ceil.Div(n, s.fanIn())
 	}
 	if of.down > 1 {
 		s.traits |= chained
-		words += bundles*counters + ceilDiv(bundles*of.down*s.cells()*totalSize, 8)
+		words += bundles*counters + ceil.Div(bundles*of.down*s.cells()*totalSize, 8)
 	}
 	zeros := lookback.Borrow(p.Device(), words)
 	defer zeros.Return()

@@ -3,6 +3,7 @@ package fold
 import (
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/kernel"
 )
 
@@ -199,7 +200,7 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 			return false
 		}
 		r.reduceChildren(partials[parent*r.fanIn()*apart:], apart, children)
-		node, nodes, apart = parent, (nodes+r.fanIn()-1)/r.fanIn(), apart*r.fanIn()
+		node, nodes, apart = parent, ceil.Div(nodes, r.fanIn()), apart*r.fanIn()
 		level += nodes
 	}
 	return true
@@ -207,7 +208,7 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 
 //gander:unchecked
 func (r *reducer[A]) reduceChildren(partials []A, apart, children int) {
-	each := (children + r.lanes - 1) / r.lanes
+	each := ceil.Div(children, r.lanes)
 	first := (r.stretch*r.peers() + r.peer) * each
 	for v := range r.span {
 		r.totals[v] = partials[min(first, children-1)*apart+r.cell(v)]

@@ -3,6 +3,7 @@ package fold
 import (
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
 	"github.com/gander-gpu/gander/kernel"
@@ -25,7 +26,7 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	if b, vectors := chooseBlock(rows, columns, size, totalSize); vectors > 0 {
 		if p.SplitAt(); p.Contiguous(0) {
 			b.traits = kind
-			out.Fail(p.Launch(grid(ceilDiv(x.Len(), vectors*b.vector)), scanBlocks[T, A, R], b.constant(p),
+			out.Fail(p.Launch(grid(ceil.Div(x.Len(), vectors*b.vector)), scanBlocks[T, A, R], b.constant(p),
 				x.Len(), vectors, rows, columns, rule, p.Reader(input), p.Writer(output)))
 			return
 		}
@@ -66,7 +67,7 @@ const maxLongRun = 32
 func (s *tile) suitNarrow() {
 	switch each := s.run * s.span; {
 	case each < vectorBytes && s.rounds >= wordBytes && s.peers() == kernel.SubgroupSize:
-		s.rounds = ceilDiv(s.rounds, wordBytes) * wordBytes // so that a lane's part can be whole words
+		s.rounds = ceil.Div(s.rounds, wordBytes) * wordBytes // so that a lane's part can be whole words
 		for s.joined = min(s.rounds, maxLongRun/each); s.rounds%s.joined != 0; {
 			s.joined--
 		}

@@ -1,6 +1,9 @@
 package fold
 
-import "github.com/gander-gpu/gander/kernel"
+import (
+	"github.com/gander-gpu/gander/internal/ceil"
+	"github.com/gander-gpu/gander/kernel"
+)
 
 // stage passes a tile of consecutive columns through shared memory, so that it is read and written in
 // whole vectors although its columns are not made of them. Its places are row-major indices.
@@ -34,7 +37,7 @@ func (s stage[T]) own(sweep int) int { return (sweep*s.items + s.t.Local()) * s.
 //gander:unchecked
 func (s stage[T]) fill(read func(plane, row, column int) T) []T {
 	cells, values := kernel.Shared[T](s.t, s.sweeps*s.items*s.vector), registers[T](s.sweeps*s.vector)
-	whole := min((s.end+s.vector-1)/s.vector, s.total/s.vector) // the vectors up to here can be read
+	whole := min(ceil.Div(s.end, s.vector), s.total/s.vector) // the vectors up to here can be read
 	for i := range s.sweeps * s.vector {
 		values[i] = read(0, min(s.begin/s.vector+i/s.vector*s.items+s.t.Local(), whole-1)*s.vector+i%s.vector, 0)
 	}
@@ -67,7 +70,7 @@ func (s stage[T]) drain(cells []T, write func(plane, row, column int, v T)) {
 		}
 	}
 	// The tile shares the vectors at its ends with its neighbours.
-	head, tail := (s.begin+s.vector-1)/s.vector*s.vector, s.end/s.vector*s.vector
+	head, tail := ceil.To(s.begin, s.vector), s.end/s.vector*s.vector
 	if at := s.begin + s.t.Local(); at < min(head, s.end) {
 		write(0, at, 0, cells[at-s.origin()])
 	}

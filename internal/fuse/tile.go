@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -95,7 +96,7 @@ func (p *Plan) chooseTile(chunk int) tile {
 	}
 	// The gaps spread a subgroup's cells over the banks of shared memory when it goes along the rows.
 	word := max(wordBytes/size, 1)
-	words := ((s.height+(kernel.SubgroupSize+s.width-1)/s.width)*chunk+word-1)/word | 1
+	words := ceil.Div((s.height+ceil.Div(kernel.SubgroupSize, s.width))*chunk, word) | 1
 	if s.gap = words*word - s.height*chunk; s.writeRun > 1 {
 		s.gap = max(vectorBytes/size, 1)
 	}
@@ -133,7 +134,7 @@ func (p *Plan) assignTiles(chunk int) error {
 	shape.Return(shape.Call(newTileStep, core.Const(s.height), core.Const(s.width), core.Const(s.margin), core.Const(s.gap),
 		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.bytes)))
 	rows, columns, items := p.Len(1), p.Len(2), tileItems(s.height, s.width)
-	down, across := (rows+s.height-1)/s.height, (columns+s.margin+s.width-1)/s.width
+	down, across := ceil.Div(rows, s.height), ceil.Div(columns+s.margin, s.width)
 	grid := gander.Range(p.Len(0) * down * across * items).Group(items)
 	return p.Launch(grid, evaluateTiles, shape, rows, columns, down, across, place, stage, p.assigner())
 }
@@ -176,7 +177,7 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 	// Past the edge, an item reads the edge again: without a branch, all its loads are in flight at once.
 	read := func(run int, whole bool) {
 		tall, wide := s.height/run, s.margin+s.width
-		for round := range (tall*wide + items - 1) / items {
+		for round := range ceil.Div(tall*wide, items) {
 			if i := round*items + t.Local(); i < tall*wide {
 				y, x := i/s.chunk%tall*run, i/s.chunk/tall*s.chunk+i%s.chunk
 				row, column := top+y, left+x
@@ -196,7 +197,7 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 			pieces = s.width / kernel.SubgroupSize
 		}
 		wide := s.width / pieces / s.writeRun
-		for round := range (s.height*wide + items - 1) / items {
+		for round := range ceil.Div(s.height*wide, items) {
 			i := round*items + t.Local()
 			y, x := i/wide, i%wide*s.writeRun
 			if s.margin > 0 {

@@ -1,6 +1,10 @@
 package gotype
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/gander-gpu/gander/internal/ceil"
+)
 
 // word is the size of a pointer wherever Gander runs.
 const word = 8
@@ -25,7 +29,7 @@ func (t *Type) Size() int64 {
 		if end > 0 && t.Elem().Size() == 0 { // so that the last field's address lies inside the struct
 			end++
 		}
-		return roundUp(end, t.Align())
+		return ceil.To(end, t.Align())
 	}
 	return word
 }
@@ -48,10 +52,8 @@ func (t *Type) Align() int64 {
 // Offsets gives where each field of a struct begins, and where the last ends.
 func (t *Type) Offsets() (offsets []int64, end int64) {
 	for _, p := range t.Parts {
-		end = roundUp(end, p.Align())
+		end = ceil.To(end, p.Align())
 		offsets, end = append(offsets, end), end+p.Size()
 	}
 	return offsets, end
 }
-
-func roundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }

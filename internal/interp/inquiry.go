@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/host"
 	"github.com/gander-gpu/gander/internal/ir"
@@ -59,7 +60,7 @@ func (q *Inquiry) Launch(kernel *ir.Func, form Form, l *device.Launch) (simt.Res
 		grid = simt.Grid{Extent: l.Groups, Group: [3]int{1, 1, kernel.GroupSize()}}
 		grid.Extent[2] *= kernel.GroupSize()
 	} else if items := width * form.ItemsPerThread; items > width {
-		grid.Extent[2] = (l.Extent[2] + items - 1) / items * width
+		grid.Extent[2] = ceil.Div(l.Extent[2], items) * width
 	}
 	root := &site{fn: kernel}
 	waits := kernel.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Call || v.Op.IsSync() })

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -64,7 +65,7 @@ const tileBits = 30
 func Before[T any](t kernel.Thread, links []uint64, tile, width int, init, total T, op func(a, b T) T) []T {
 	words := Words[T](1, width)
 	digitBits := radixBits(words)
-	radix, levels := 1<<digitBits, (tileBits+digitBits-1)/digitBits
+	radix, levels := 1<<digitBits, ceil.Div(tileBits, digitBits)
 	digit := func(level int) int { return tile >> (level * digitBits & 31) & (radix - 1) }
 
 	// Each level has a place for each node before the tile's own; the last place of all is the tile's.
@@ -107,7 +108,7 @@ func Before[T any](t kernel.Thread, links []uint64, tile, width int, init, total
 		Post(&links[tile*words+i], memory[own*words+i])
 	}
 
-	used := (bits.Len32(uint32(tile)) + digitBits - 1) / digitBits
+	used := ceil.Div(bits.Len32(uint32(tile)), digitBits)
 	fetch(full, used)
 	if column < width {
 		if tile > 0 {

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/source"
 )
@@ -160,7 +161,7 @@ func (f *function) capture(v *types.Var) capture {
 	x := owner.vars[v]
 	c := capture{v: v, offset: f.envSize, byAddr: x.addr != nil, stable: x.stable}
 	if f.envSize += 8; !c.byAddr {
-		f.envSize = alignUp(c.offset+f.shape(x.typ).size, 8)
+		f.envSize = ceil.To(c.offset+f.shape(x.typ).size, 8)
 	}
 	f.captures = append(f.captures, c)
 	return c

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
@@ -149,7 +150,7 @@ func (ts typeSet) structShape(t *types.Struct) *shape {
 		if last.invalid && !s.invalid {
 			s.unknown = field
 		}
-		offset := alignUp(s.size, last.align)
+		offset := ceil.To(s.size, last.align)
 		s.offsets, s.firstLeaf = append(s.offsets, offset), append(s.firstLeaf, len(s.leaves))
 		s.include(last, offset, true)
 		s.size = offset + last.size
@@ -158,7 +159,7 @@ func (ts typeSet) structShape(t *types.Struct) *shape {
 	if s.size > 0 && last.size == 0 {
 		s.size++ // Go keeps the address of a last, empty field inside the struct
 	}
-	s.size = alignUp(s.size, s.align)
+	s.size = ceil.To(s.size, s.align)
 	return s
 }
 
@@ -182,8 +183,6 @@ func (s *shape) include(part *shape, offset int64, present bool) {
 		s.leaves = append(s.leaves, l)
 	}
 }
-
-func alignUp(n, align int64) int64 { return (n + align - 1) / align * align }
 
 // scalars gives the types of the IR values that hold a value of the shape.
 func (s *shape) scalars() []ir.Type {

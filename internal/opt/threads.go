@@ -1,6 +1,9 @@
 package opt
 
-import "github.com/gander-gpu/gander/internal/ir"
+import (
+	"github.com/gander-gpu/gander/internal/ceil"
+	"github.com/gander-gpu/gander/internal/ir"
+)
 
 // The hardware's grid of groups, when it is folded.
 const (
@@ -24,9 +27,9 @@ func (f Folding) Fold(groups [3]int) [3]int {
 	case unfolded:
 		return groups
 	case foldedAll:
-		rows, columns = (n+foldWidth-1)/foldWidth, min(n, foldWidth)
+		rows, columns = ceil.Div(n, foldWidth), min(n, foldWidth)
 	}
-	planes := (rows + foldHeight - 1) / foldHeight
+	planes := ceil.Div(rows, foldHeight)
 	return [3]int{planes, min(rows, foldHeight), columns}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
@@ -26,10 +27,10 @@ func First[K num.Real, V any](p *fuse.Plan, d Direction, k int, out Pairs[K, V])
 	if rows == 0 || k == 0 {
 		return p.Err()
 	}
-	chunk := minChunk * ceilDiv(rows*n, minChunk*manyChunks)
+	chunk := minChunk * ceil.Div(rows*n, minChunk*manyChunks)
 	kept := n/chunk*k + min(n%chunk, k)
 	round := func(out Pairs[K, V]) error {
-		grid := gander.Range(rows, ceilDiv(n, chunk)*kernel.SubgroupSize).Group(1, kernel.SubgroupSize)
+		grid := gander.Range(rows, ceil.Div(n, chunk)*kernel.SubgroupSize).Group(1, kernel.SubgroupSize)
 		return p.Launch(grid, firstOfChunks[K, V], p.Reader(keyOperand), p.Reader(valueOperand), out, comparison[K](d), n, chunk, k, kept)
 	}
 	if n <= chunk {

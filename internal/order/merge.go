@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -42,7 +43,7 @@ func SortFunc[K, V any](p *fuse.Plan, compare func(a, b K) int, out Pairs[K, V])
 	err = sortInTiles(p, compare, from)
 	stretch := min(maxStretch, tile)
 	for width := tile; width < n && err == nil; width *= 2 {
-		err = p.Launch(gander.Range(rows, ceilDiv(n, stretch)).Group(1, tileGroup), mergeRuns[K, V], from, to, compare, n, width, p.Const(stretch))
+		err = p.Launch(gander.Range(rows, ceil.Div(n, stretch)).Group(1, tileGroup), mergeRuns[K, V], from, to, compare, n, width, p.Const(stretch))
 		from, to = to, from
 	}
 	return err
@@ -57,7 +58,7 @@ func sortInTiles[K, V any](p *fuse.Plan, compare func(a, b K) int, out Pairs[K, 
 	group, spanBits := min(tileGroup, tile), bits.Len(uint(min(n, tile)-1))
 	stretch := min(tile/group, max(1<<spanBits, maxStretch/2))
 	spanBits = max(spanBits, bits.Len(uint(stretch-1)))
-	grid := gander.Range(ceilDiv(rows, group*stretch>>spanBits), ceilDiv(n, tile)*group).Group(1, group)
+	grid := gander.Range(ceil.Div(rows, group*stretch>>spanBits), ceil.Div(n, tile)*group).Group(1, group)
 	return p.Launch(grid, sortTiles[K, V], p.Reader(keyOperand), p.Reader(valueOperand), out, compare, runs{rows, n, spanBits}, p.Const(stretch))
 }
 

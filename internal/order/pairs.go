@@ -84,5 +84,3 @@ func (s pairs[K, V]) set(i int, p pair[K, V]) { s.Keys[i], s.Values[i] = p.key, 
 
 //gander:unchecked
 func (s pairs[K, V]) from(i int) pairs[K, V] { return pairs[K, V]{s.Keys[i:], s.Values[i:]} }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
@@ -58,7 +59,7 @@ func (ledger[W]) words(zeros []uint64) []W {
 func sortByRadix[W word, K num.Real, V any](p *fuse.Plan, d Direction, out Pairs[K, V]) error {
 	rows, n := p.Len(rowBand), p.Len(columnBand)
 	load := sweepLoad(rows, n, pairSize[K, V](), int((*core.Device)(p.Device()).Info().MaxShared))
-	l := ledger[W]{rows: rows, n: n, tiles: ceilDiv(n, radix*load), places: int(unsafe.Sizeof(*new(K)))}
+	l := ledger[W]{rows: rows, n: n, tiles: ceil.Div(n, radix*load), places: int(unsafe.Sizeof(*new(K)))}
 	spare, err := newPairs[K, V](p.Device(), rows, n)
 	defer spare.free()
 	if err != nil {
@@ -184,7 +185,7 @@ func sweep[W word, K num.Real, V any](t kernel.Thread, in, out pairs[K, V], zero
 	}
 }
 
-func add[W kernel.Integer](a, b W) W { return a + b }
+func add[W num.Integer](a, b W) W { return a + b }
 
 // claim gives the lanes that have the same digit the next cells of its cursor, in their order.
 //

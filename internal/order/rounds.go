@@ -3,6 +3,7 @@ package order
 import (
 	"math/bits"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/lookback"
 	"github.com/gander-gpu/gander/kernel"
 )
@@ -20,7 +21,7 @@ func selectInRounds[T any](t kernel.Thread, value func(i int) T, chosen func(i i
 	const size = selectRounds * kernel.SubgroupSize
 	votes, tile := kernel.Shared[uint32](t, selectRounds), lookback.Ticket(t, &zeros[1])
 	first, count := tile*size+t.Local(), 0
-	rounds := min(selectRounds, ceilDiv(n-tile*size, kernel.SubgroupSize))
+	rounds := min(selectRounds, ceil.Div(n-tile*size, kernel.SubgroupSize))
 	for k := range rounds {
 		i := first + k*kernel.SubgroupSize
 		vote := t.Ballot(i < n && chosen(i))

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/ceil"
 )
 
 // A segment is some places of a row on the host, whose pairs go to and fro between two arrays.
@@ -44,7 +46,7 @@ func (s *segment[U, V]) sort(r ranking[U], width, workers int) {
 			s.insert(r)
 		}
 	case width == digit || oneSign && workers == 1 && width <= 3*digit && n*pairSize[U, V]() <= maxCached:
-		digit = ceilDiv(width, ceilDiv(width, digit))
+		digit = ceil.Div(width, ceil.Div(width, digit))
 		for shift := 0; shift < width; shift += digit {
 			s.pass(r, shift, min(digit, width-shift), workers, nil)
 		}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/internal/lookback"
@@ -23,7 +24,7 @@ func Select[T any](p *fuse.Plan, out *fuse.Of[T]) (int, error) {
 	// An item reads the mask of a stretch of neighbours. Wider elements than bytes would crowd the cache.
 	stretch := choose(p.Dense(1) != nil, 32, 16)
 	inRounds := (*core.Device)(p.Device()).Info().Vectors
-	tiles := ceilDiv(p.Len(0), choose(inRounds, selectRounds*kernel.SubgroupSize, selectGroup*stretch))
+	tiles := ceil.Div(p.Len(0), choose(inRounds, selectRounds*kernel.SubgroupSize, selectGroup*stretch))
 	total, err := newArray[uint64](p.Device())
 	if err != nil {
 		return 0, err

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
@@ -47,8 +48,8 @@ func countInGroups[I num.Integer](t kernel.Thread, at func(i int) I, totals []in
 // tallyGrid gives each group a chunk of a row that is long enough to pay for adding up its bins.
 func tallyGrid(rows, n, bins int) (grid gander.Grid, chunk int) {
 	const round = tallyGroup * tallyStretch
-	chunk = round * ceilDiv(min(max(rows*n/tallyGroups, 4*bins, 2*round), 1<<30), round)
-	return gander.Range(rows, ceilDiv(n, chunk)*tallyGroup).Group(1, tallyGroup), chunk
+	chunk = round * ceil.Div(min(max(rows*n/tallyGroups, 4*bins, 2*round), 1<<30), round)
+	return gander.Range(rows, ceil.Div(n, chunk)*tallyGroup).Group(1, tallyGroup), chunk
 }
 
 // tallyStretch is the number of neighbours that an item visits at once, so that it reads them as a vector.
@@ -58,7 +59,7 @@ const tallyStretch = 8
 // the last may be counted too, and is dropped.
 //
 //gander:unchecked
-func tally[W kernel.Integer](t kernel.Thread, n, chunk int, totals []W, bins int, visit func(i int, count func(bin uint32))) {
+func tally[W num.Integer](t kernel.Thread, n, chunk int, totals []W, bins int, visit func(i int, count func(bin uint32))) {
 	counts := kernel.Shared[uint32](t, bins+1)
 	count := func(bin uint32) { kernel.AtomicAdd(&counts[bin], 1) }
 	for bin := t.Local(); bin < bins; bin += tallyGroup {

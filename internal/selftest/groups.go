@@ -67,7 +67,7 @@ func ownArrays(t kernel.Thread, x, results []uint64) {
 type totals[T any] struct{ Add, Min, Max, Xor T }
 
 // integerAtomics gathers totals in shared memory, and then in the device's.
-func integerAtomics[T kernel.Integer](t kernel.Thread, x []T, results []totals[T]) {
+func integerAtomics[T num.Integer](t kernel.Thread, x []T, results []totals[T]) {
 	update := func(to *totals[T], from totals[T]) {
 		kernel.AtomicAdd(&to.Add, from.Add)
 		kernel.AtomicMin(&to.Min, from.Min)
@@ -92,7 +92,7 @@ func floatAtomics[T float32 | float64](t kernel.Thread, x []T, results []totals[
 }
 
 // count adds ones, whose sum is exact in any order.
-func count[T kernel.Number](t kernel.Thread, ones, results []T) {
+func count[T kernel.Atomic](t kernel.Thread, ones, results []T) {
 	kernel.AtomicAdd(&results[t.Index()%len(results)], ones[0])
 }
 
@@ -112,7 +112,7 @@ func handOver(t kernel.Thread, x, results []uint64) {
 	}
 }
 
-func integerAtomicCase[T kernel.Integer]() Case {
+func integerAtomicCase[T num.Integer]() Case {
 	return launched[T, totals[T]](of[T]("atomics"), gander.Range(20*256), integerAtomics[T], integers[T](), 29)
 }
 
@@ -121,7 +121,7 @@ func floatAtomicCase[T float32 | float64]() Case {
 	return launched[T, totals[T]](of[T]("atomics"), gander.Range(len(x), len(x)), floatAtomics[T], x, len(x)*len(x))
 }
 
-func countCase[T kernel.Number](one T) Case {
+func countCase[T kernel.Atomic](one T) Case {
 	return launched[T, T](of[T]("contended addition"), gander.Range(5000), count[T], []T{one}, 3)
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gander-gpu/gander/internal/ceil"
 )
 
 // A Grid is a range of work items and its division into groups. Axis 2 is the innermost, and lower
@@ -65,7 +67,7 @@ func spread(g Grid, most, items int, run func(w *worker, group [3]int), newBody 
 		return Result{}
 	}
 	batch := max(1, items/volume(g.Group))
-	workers := make([]worker, min(most, ceilDiv(groups, batch)))
+	workers := make([]worker, min(most, ceil.Div(groups, batch)))
 
 	var claimed atomic.Int64
 	var panicked atomic.Bool
@@ -169,12 +171,10 @@ func (g *Grid) eachLocal(group [3]int, visit func(local [3]int, localIndex int))
 
 func (g *Grid) groupCounts() (counts [3]int) {
 	for axis := range counts {
-		counts[axis] = ceilDiv(g.Extent[axis], g.Group[axis])
+		counts[axis] = ceil.Div(g.Extent[axis], g.Group[axis])
 	}
 	return counts
 }
-
-func ceilDiv(a, b int) int { return a/b + min(a%b, 1) }
 
 func volume(size [3]int) int { return size[0] * size[1] * size[2] }
 

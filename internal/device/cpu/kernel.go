@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/target/x86"
 	"github.com/gander-gpu/gander/internal/target/x86/isel"
@@ -81,7 +82,7 @@ func (k *kernel) Launch(l *device.Launch) error {
 
 	start, pace, done := time.Now(), r.pace.Load(), int64(0)
 	if pace > 0 && total < 1000*int64(soloTime)/pace {
-		for step := (total + soloSteps - 1) / soloSteps; done < total && (done == 0 || time.Since(start) < 2*soloTime); {
+		for step := ceil.Div(total, soloSteps); done < total && (done == 0 || time.Since(start) < 2*soloTime); {
 			step = min(step, total-done)
 			w.run(&t, done, step)
 			done += step

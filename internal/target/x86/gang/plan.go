@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
@@ -42,14 +43,12 @@ func (p Plan) Units(extent, groups [3]int) [3]int64 {
 	lanes := int(p.Lanes)
 	switch p.Layout {
 	case Rows:
-		groups = [3]int{extent[0], extent[1], ceilDiv(extent[2], lanes)}
+		groups = [3]int{extent[0], extent[1], ceil.Div(extent[2], lanes)}
 	case Planes:
-		groups = [3]int{extent[0], 1, ceilDiv(extent[1]*extent[2], lanes)}
+		groups = [3]int{extent[0], 1, ceil.Div(extent[1]*extent[2], lanes)}
 	}
 	return [3]int64{int64(groups[0]), int64(groups[1]), int64(groups[2])}
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // Machine describes the vector registers.
 type Machine struct{ Registers, VectorBytes int }
@@ -96,9 +95,9 @@ type tiling struct {
 func tile(kernel *ir.Func, lanes int) tiling {
 	size, row := kernel.GroupSize(), kernel.Group[2]
 	if row == size || row%lanes == 0 || row >= shortRow && !kernel.Uses(ir.Ballot, ir.Shuffle) {
-		return tiling{size / row * ceilDiv(row, lanes), ceilDiv(row, lanes)}
+		return tiling{size / row * ceil.Div(row, lanes), ceil.Div(row, lanes)}
 	}
-	return tiling{gangs: ceilDiv(size, lanes)}
+	return tiling{gangs: ceil.Div(size, lanes)}
 }
 
 func ordered(v *ir.Value, ops ...ir.Op) bool {
