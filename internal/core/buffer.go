@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-
-	"github.com/gander-gpu/gander/internal/goroutine"
 )
 
 // ErrFreed is the error of using an array after its Free.
@@ -105,10 +103,7 @@ func (s *storage) freed() bool { return s.users.Load()&1 == 0 }
 
 var errLent = errors.New("gander: the function that has been lent this memory cannot also use it through Gander")
 
-func (b *block) lentToCaller() bool {
-	id := b.lentTo.Load()
-	return id != 0 && id == goroutine.ID()
-}
+func (b *block) lentToCaller() bool { return isCaller(&b.lentTo) }
 
 func (s *storage) acquire() error {
 	if s.lentToCaller() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"sync"
@@ -58,14 +57,13 @@ type processor struct {
 	profiler profiler
 
 	companions companions
-
-	outputMu sync.Mutex
-	output   io.Writer
+	callbacks  callbacks
+	output     output
 }
 
 // newDevice closes the driver if it fails.
 func newDevice(name string, driver device.Device) (*Device, error) {
-	p := &processor{name: name, driver: driver, info: driver.Info(), output: os.Stdout, drained: make(chan struct{})}
+	p := &processor{name: name, driver: driver, info: driver.Info(), output: output{to: os.Stdout}, drained: make(chan struct{})}
 	p.active.Store(1)
 	p.memory.init(driver, p.info)
 	p.journals.idle = map[bool][]*journal{}
@@ -123,6 +121,9 @@ func (p *processor) enter() error {
 	if lost := p.lost.Load(); lost != nil {
 		return *lost
 	}
+	if p.output.writing() {
+		return errInWriter
+	}
 	if !acquire(&p.active) {
 		return ErrClosed
 	}
@@ -167,27 +168,6 @@ func (p *processor) wrap(err error) error {
 	return wrapped
 }
 
-// SetOutput says where kernels print.
-func (d *Device) SetOutput(w io.Writer) {
-	if w == nil {
-		w = io.Discard
-	}
-	if d.valid() {
-		d.outputMu.Lock()
-		defer d.outputMu.Unlock()
-		d.output = w
-	}
-}
-
-// print ignores a failure to write, as a program ignores that of fmt.Printf.
-func (p *processor) print(text string) {
-	if text != "" {
-		p.outputMu.Lock()
-		defer p.outputMu.Unlock()
-		_, _ = io.WriteString(p.output, text)
-	}
-}
-
 // Wait waits for the stream's work, and returns its first panic since it last did. The Device that
 // Open gave waits for all streams, and also returns their panics if nobody has been told of them.
 func (d *Device) Wait(ctx context.Context) error {
@@ -227,8 +207,12 @@ func (d *Device) Close() error {
 	switch {
 	case !d.valid():
 		return errNoDevice
+	case d.output.writing():
+		return errInWriter
 	case d != d.opened:
 		return d.closeStream()
+	case d.callbacks.includeCaller():
+		return errInCallback
 	}
 	if err := d.refuseInRecording("close the device"); err != nil {
 		return err

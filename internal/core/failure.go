@@ -68,8 +68,8 @@ func (e effects) trouble() (doubted, spoiled bool) {
 	return doubted, spoiled
 }
 
-// finish takes note of work that has ended, with its own panic if it had one. What it wrote is
-// spoiled by that panic, or by a spoiled input.
+// finish takes note of work that has ended, with its own panic if it had one. What it wrote is spoiled by
+// that panic, or by a spoiled input. Such an input may hold anything, so a panic on it counts as the first again.
 func (f *failures) finish(on *stream, e effects, own *PanicError) {
 	if _, spoiled := e.trouble(); own == nil && !spoiled {
 		return
@@ -77,23 +77,30 @@ func (f *failures) finish(on *stream, e effects, own *PanicError) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var cause *failure
-	if own != nil {
-		cause = &failure{err: own}
-		on.addUnsynced(cause)
+	for i := 0; i < len(e.reads) && cause == nil; i++ {
+		cause = e.reads[i].failure.Load()
 	}
-	for _, s := range e.reads {
-		if input := s.failure.Load(); input != nil {
-			if cause == nil || !input.told {
-				cause = input
-			}
-			break
-		}
+	switch {
+	case own == nil:
+	case cause == nil:
+		cause = on.fail(own)
+	case cause.told:
+		cause = on.fail(cause.err)
+	case !slices.Contains(on.unsynced, cause):
+		on.fail(cause.err)
 	}
 	for _, s := range e.writes {
 		if old := s.failure.Load(); !s.scratch && (e.replaces || old == nil || old.told && cause != nil) {
 			s.failure.Store(cause)
 		}
 	}
+}
+
+// fail takes note of a panic in the stream's work.
+func (s *stream) fail(err *PanicError) *failure {
+	cause := &failure{err: err}
+	s.addUnsynced(cause)
+	return cause
 }
 
 func (s *stream) addUnsynced(cause *failure) {

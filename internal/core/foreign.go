@@ -60,6 +60,7 @@ func (d *Device) Foreign(name string, reads, writes []*Span, call func(stream ui
 	}
 	e := l.copyTo(effects{})
 	return d.submit(&work{effects: e, opaque: true, label: label{name: name}, run: func(s *stream) error {
+		defer d.callbacks.begin()()
 		for _, written := range e.writes {
 			defer written.lend()()
 		}

@@ -7,8 +7,10 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gander-gpu/gander/internal/device"
+	"github.com/gander-gpu/gander/internal/goroutine"
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
@@ -24,6 +26,10 @@ type Graph struct {
 	whole   *work              // all steps as one, if the driver has taken them so
 	last    mark               // not before the last replay of whole
 	cleanup runtime.Cleanup
+
+	// A replay holds the lock while it runs the program's foreign calls, and those may use the graph.
+	replayer atomic.Uintptr
+	unwanted bool // one of them has freed it
 }
 
 // holding is the blocks that a graph keeps from the pool.
@@ -216,8 +222,17 @@ func (g *Graph) Replay() error {
 		return err
 	}
 	defer d.leave()
+	if isCaller(&g.replayer) {
+		return errors.New("gander: a function that a graph is calling cannot replay that graph")
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.replayer.Store(goroutine.ID())
+	defer func() {
+		if g.replayer.Store(0); g.unwanted {
+			g.free()
+		}
+	}()
 	if g.held == nil {
 		return errGraphFreed
 	}
@@ -274,11 +289,18 @@ func (p *processor) concludeGraph(e *entry, read *map[*journal]*entries) error {
 
 // Free gives back the memory that the graph holds. Replays that have been given are not disturbed.
 func (g *Graph) Free() {
-	if g == nil {
-		return
+	switch {
+	case g == nil:
+	case isCaller(&g.replayer):
+		g.unwanted = true
+	default:
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.free()
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
+}
+
+func (g *Graph) free() {
 	if g.held != nil {
 		g.cleanup.Stop()
 		g.held.release()

@@ -117,6 +117,7 @@ func (h *Pinned) Access(ctx context.Context, use func([]byte)) error {
 		}
 		err := p.spoilage(ctx, h.storage)
 		if err == nil {
+			defer p.callbacks.begin()()
 			defer h.lend()()
 			use(h.bytes)
 		} else if _, ok := errors.AsType[*PanicError](err); ok {

@@ -212,3 +212,51 @@ func TestNilContext(t *testing.T) {
 		}
 	})
 }
+
+func TestLinesGoToTheOutputOfTheirLaunch(t *testing.T) {
+	eachFresh(t, func(t *testing.T, dev *gander.Device) {
+		var first, second strings.Builder
+		x := array.Zeros[int32](dev, 1)
+		dev.SetOutput(&first)
+		ok(t, run(dev, say, 1, x), run(dev, step, 5, x), run(newStream(t, dev), say, 2, x))
+		if dev.SetOutput(&second); first.String() != "1 0\n2 5\n" {
+			t.Errorf("the first output has %q", &first)
+		}
+		if ok(t, run(dev, say, 3, x), dev.Sync()); second.String() != "3 5\n" {
+			t.Errorf("the second output has %q", &second)
+		}
+	})
+}
+
+func lookUp(t kernel.Thread, at, out []int32) { out[t.Index()] = out[at[t.Index()]] }
+
+func TestAPanicOnASpoiledInputGivesTheFirst(t *testing.T) {
+	eachFresh(t, func(t *testing.T, dev *gander.Device) {
+		one := gander.Range(1)
+		spoil := func() *array.Array[int32] {
+			at := array.From(dev, []int32{77})
+			ok(t, gander.Launch(dev, one, divide, array.Zeros[int32](dev, 1), at))
+			return at
+		}
+		follow := func(on *gander.Device, at *array.Array[int32]) *array.Array[int32] {
+			out := array.Zeros[int32](on, 1)
+			ok(t, gander.Launch(on, one, lookUp, at, out))
+			return out
+		}
+
+		at := spoil()
+		fails(t, dev.Sync(), byZero)
+		out := follow(dev, at)
+		fails(t, out.Err(), byZero)
+		fails(t, dev.Sync(), byZero)
+
+		other := newStream(t, dev)
+		out = follow(other, spoil())
+		fails(t, other.Sync(), byZero)
+		fails(t, out.Err(), byZero)
+		fails(t, dev.Sync(), byZero)
+
+		// It is one panic, so Close has no other to give.
+		fails(t, follow(dev, spoil()).Err(), byZero)
+	})
+}
