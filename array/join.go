@@ -109,27 +109,3 @@ func Pad[T any](x Expr[T], value T, widths ...[2]int) *Array[T] {
 	}
 	return out.failing(Assign(rest, x))
 }
-
-// Roll moves the elements shift places up an axis, or down for a negative shift, and those that leave
-// at one end come back at the other. It takes scratch memory of the size of x unless that is an array.
-func Roll[T any](x Expr[T], shift, axis int) *Array[T] {
-	a, ok := x.(*Array[T])
-	if !ok {
-		a = evaluate[T](fuse.NodeOf(x))
-		defer a.Free()
-	}
-	n := fuse.NodeOf(a)
-	if n.Err != nil {
-		return failed[T](n.Err)
-	}
-	axis, err := fuse.Axis(axis, len(n.Shape))
-	if err != nil {
-		return failed[T](err)
-	}
-	size := n.Shape[axis]
-	cut := -(shift % max(size, 1))
-	if cut < 0 {
-		cut += size
-	}
-	return Concatenate[T](axis, a.Slice(axis, cut, size, 1), a.Slice(axis, 0, cut, 1))
-}
