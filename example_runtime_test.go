@@ -87,3 +87,12 @@ func ExampleDevice_Profile() {
 	}
 	// Output: saxpy 1
 }
+
+func ExampleDevice_Event() {
+	dev := open()
+	start := dev.Event()
+	total := array.Sum(array.Zeros[float32](dev, 1000))
+	elapsed, err := dev.Event().Since(start)
+	fmt.Println(elapsed >= 0, errors.Join(err, total.Err()))
+	// Output: true <nil>
+}

@@ -1,7 +1,6 @@
 package gander_test
 
 import (
-	"embed"
 	"errors"
 	"fmt"
 	"log"
@@ -10,11 +9,6 @@ import (
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/kernel"
 )
-
-//go:embed *.go
-var source embed.FS
-
-func init() { gander.Register(source) }
 
 func saxpy(t kernel.Thread, a float32, x, y []float32) {
 	i := t.Index()
@@ -27,6 +21,46 @@ func open() *gander.Device {
 		log.Fatal(err)
 	}
 	return dev
+}
+
+func ExampleOpen() {
+	dev, err := gander.Open("go") // or "", for the fastest device
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(dev.Name(), dev.Close())
+	// Output: go <nil>
+}
+
+func ExampleRange() {
+	dev := open()
+	label := func(t kernel.Thread, out []int) {
+		y, x := t.Index2()
+		out[t.Index()] = 10*y + x
+	}
+	out := array.Zeros[int](dev, 2, 3)
+	if err := gander.Launch(dev, gander.Range(2, 3), label, out); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(out)
+	// Output:
+	// [[ 0  1  2]
+	//  [10 11 12]]
+}
+
+func ExampleGrid_Group() {
+	const height, width = 20, 40
+	dev := open()
+	countItems := func(t kernel.Thread, counts []int) { kernel.AtomicAdd(&counts[t.Group()], 1) }
+	counts := array.Zeros[int](dev, 2, 3)
+	grid := gander.Range(height, width).Group(16, 16)
+	if err := gander.Launch(dev, grid, countItems, counts); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(counts)
+	// Output:
+	// [[256 256 128]
+	//  [ 64  64  32]]
 }
 
 func ExampleLaunch() {

@@ -43,6 +43,7 @@ func (p Profile) Rows() []ProfileRow {
 	return rows
 }
 
+// String gives the rows as a table, under the device's name and its total time.
 func (p Profile) String() string { return p.orEmpty().String() }
 
 // WriteTrace writes each launch and transfer in the JSON that Perfetto (ui.perfetto.dev) opens.

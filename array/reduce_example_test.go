@@ -2,18 +2,13 @@ package array_test
 
 import (
 	"fmt"
-	"log"
 
-	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/num"
 )
 
 func ExampleSum() {
-	dev, err := gander.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := open()
 	x := array.From(dev, []float32{1, 1, 2, 1, 3, 4}, 2, 3)
 	fmt.Println(array.Sum(array.Mul(x, x)).Item()) // the squares are never stored
 	fmt.Println(array.Sum(x, 0).Read())
@@ -25,10 +20,7 @@ func ExampleSum() {
 }
 
 func ExampleArgMin() {
-	dev, err := gander.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := open()
 	x := array.From(dev, []int{5, 2, 2, 7, 8, 1}, 2, 3)
 	fmt.Println(array.ArgMin(x, 1).Read())
 	fmt.Println(array.MinAt(x).Item())
@@ -38,16 +30,41 @@ func ExampleArgMin() {
 }
 
 func ExampleScan() {
-	dev, err := gander.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := open()
 	x := array.From(dev, []int{3, 1, 4, 1, 5})
 	fmt.Println(array.Scan(x, 0, num.Max[int], 0).Read())
+	// Output: [3 3 4 4 5] <nil>
+}
+
+func ExampleReduce() {
+	gcd := func(a, b int) int {
+		for b != 0 {
+			a, b = b, a%b
+		}
+		return a
+	}
+	x := array.From(open(), []int{12, 18, 30, 7, 14, 21}, 2, 3)
+	fmt.Println(array.Reduce(x, 0, gcd, 1).Read())
+	// Output: [6 7] <nil>
+}
+
+func ExampleMax() {
+	x := array.From(open(), []int{5, 2, 2, 7, 8, 1}, 2, 3)
+	fmt.Println(array.Max(x, 0).Read())
+	// Output: [7 8 2] <nil>
+}
+
+func ExampleMean() {
+	x := array.From(open(), []float32{1, 2, 6})
+	fmt.Println(array.Mean(x).Item())
+	// Output: 3 <nil>
+}
+
+func ExampleCumSum() {
+	x := array.From(open(), []int{3, 1, 4, 1, 5})
 	fmt.Println(array.CumSum(x, 0).Read())
 	fmt.Println(array.CumSumExclusive(x, 0).Read())
 	// Output:
-	// [3 3 4 4 5] <nil>
 	// [3 4 8 9 14] <nil>
 	// [0 3 4 8 9] <nil>
 }

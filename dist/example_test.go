@@ -1,12 +1,19 @@
 package dist_test
 
 import (
+	"embed"
 	"fmt"
 	"log"
 
+	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/dist"
 )
+
+//go:embed *.go
+var source embed.FS
+
+func init() { gander.Register(source) }
 
 // The output is the same under "mpiexec -n 4".
 func Example() {
@@ -54,4 +61,12 @@ func ExampleAllGather() {
 	all := dist.AllGather(job, array.Full(dev, job.Rank(), 3))
 	fmt.Println(all.Shape(), job.Close())
 	// Output: [1 3] <nil>
+}
+
+func ExampleAllReduce() {
+	job, _ := dist.Join()
+	dev, _ := job.OpenDevice()
+	flags := array.From(dev, []uint8{1 << job.Rank()})
+	fmt.Println(dist.AllReduce(job, flags, func(a, b uint8) uint8 { return a | b }), job.Close())
+	// Output: [1] <nil>
 }

@@ -38,3 +38,27 @@ func ExampleStoreAsync() {
 	show(gander.Range(4).Group(4), reverse, []int32{1, 2, 3, 4}, 4)
 	// Output: [4 3 2 1]
 }
+
+// One subgroup multiplies a 16×32 matrix by a 32×16 one, a tile at a time.
+func ExampleSumTile() {
+	const n, depth = kernel.TileSize, 2 * kernel.TileSize
+	product := func(t kernel.Thread, in, out []int32) {
+		a, b := kernel.Shared[num.Float16](t, n*depth), kernel.Shared[num.Float16](t, depth*n)
+		a[t.Local()], b[t.Local()*n] = num.Convert[num.Float16](in[0]), num.Convert[num.Float16](in[1])
+		t.Barrier()
+
+		var sums kernel.SumTile
+		for k := 0; k < depth; k += kernel.TileSize {
+			left := kernel.LoadLeft(t, a[k:], depth, 1) // element (i, j) is at i*depth + j*1
+			right := kernel.LoadRight(t, b[k*n:], n, 1)
+			sums = kernel.MultiplyAdd(t, left, right, sums)
+		}
+		sums.Each(t, func(row, column int, sum *float32) {
+			if row == 0 && column < len(out) {
+				out[column] = int32(*sum)
+			}
+		})
+	}
+	show(gander.Range(32).Group(32), product, []int32{2, 3}, 2)
+	// Output: [192 0]
+}

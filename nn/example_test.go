@@ -25,6 +25,31 @@ func show(x array.Expr[float32]) {
 	fmt.Printf("%.3f\n", values)
 }
 
+// A forward pass, and then the gradients in reverse order.
+func Example() {
+	const batch = 2
+	dev := open()
+	x, labels := array.From(dev, []float32{2, 0, -1, 1, 1, 0}, batch, 3), array.From(dev, []int32{0, 2})
+	bias, scale, shift := array.Zeros[float32](dev, 3), array.From(dev, []float32{1, 1, 1}), array.Zeros[float32](dev, 3)
+
+	hidden := nn.GELU(array.Add(x, bias))                  // an expression: nothing runs yet
+	logits := nn.LayerNorm(hidden, scale, shift, -1, 1e-5) // one launch, with the sum and the GELU inside
+	loss := array.Mean(nn.CrossEntropy(logits, labels, -1))
+
+	dLogits := nn.CrossEntropyGrad(logits, labels, array.Scalar(1/float32(batch)), -1)
+	dHidden, dScale, dShift := nn.LayerNormGrad(hidden, scale, dLogits, -1, 1e-5)
+	dBias := array.Sum(nn.GELUGrad(array.Add(x, bias), dHidden), 0)
+
+	for _, result := range []*array.Array[float32]{loss, dScale, dShift, dBias} {
+		show(result)
+	}
+	// Output:
+	// [1.545]
+	// [0.029 0.134 0.632]
+	// [0.139 0.289 -0.427]
+	// [-0.001 0.005 0.001]
+}
+
 func ExampleSoftmax() {
 	dev := open()
 	defer func() { _ = dev.Close() }()

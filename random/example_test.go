@@ -10,11 +10,16 @@ import (
 	"github.com/gander-gpu/gander/random"
 )
 
-func Example() {
+func device() *gander.Device {
 	dev, err := gander.Open("")
 	if err != nil {
 		log.Fatal(err)
 	}
+	return dev
+}
+
+func Example() {
+	dev := device()
 	g := random.New(42)
 	fmt.Printf("%.4f\n", random.Uniform[float32](g, dev, 4))
 	fmt.Printf("%.4f\n", random.Normal[float32](g, dev, 4))
@@ -26,10 +31,7 @@ func Example() {
 }
 
 func ExampleKey() {
-	dev, err := gander.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := device()
 	throwsUntilSix := func(t kernel.Thread, key random.Key, throws []int) {
 		s := key.Stream(t.Index())
 		for six := false; !six; throws[t.Index()]++ {
@@ -42,4 +44,22 @@ func ExampleKey() {
 	}
 	fmt.Println(throws)
 	// Output: [ 5  4  2  1 10  2  1  2]
+}
+
+// Two generators with one seed give the same numbers, on any device.
+func ExampleUniform() {
+	dev := device()
+	fmt.Printf("%.4f\n", random.Uniform[float32](random.New(42), dev, 4))
+	fmt.Printf("%.4f\n", random.Uniform[float32](random.New(42), dev, 4))
+	// Output:
+	// [0.0668 0.1758 0.5164 0.4583]
+	// [0.0668 0.1758 0.5164 0.4583]
+}
+
+func ExampleNormal() {
+	z := random.Normal[float32](random.New(1), device(), 10_000)
+	heights := array.Map(z, func(z float32) float32 { return 170 + float32(8*z) })
+	mean, err := array.Mean(heights).Item()
+	fmt.Printf("%.0f %v\n", mean, err)
+	// Output: 170 <nil>
 }
