@@ -17,6 +17,7 @@ import (
 	"github.com/gander-gpu/gander/bench/internal/networks"
 	"github.com/gander-gpu/gander/bench/internal/products"
 	"github.com/gander-gpu/gander/bench/internal/streams"
+	_ "github.com/gander-gpu/gander/internal/device/cpu/cpusets" // for -device avx2
 )
 
 func suites(dev *gander.Device, seed uint64) []harness.Suite {
@@ -39,7 +40,7 @@ func main() {
 
 func run() (err error) {
 	var o harness.Options
-	device := flag.String("device", "", "the device to time")
+	device := flag.String("device", "", "the device to time; avx2 and avx512 are cpu with that instruction set")
 	seed := flag.Uint64("seed", 1, "draws the shapes, types and layouts of the suite \"drawn\"")
 	only := flag.String("run", "", "time only what matches this regular expression, as suite/case;\nthe suites are headline, reference, drawn, kernels, nn, linalg and streams")
 	flag.BoolVar(&o.Peers, "peers", true, "time the peers")

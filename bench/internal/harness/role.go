@@ -25,6 +25,11 @@ func (r Role) Command(args ...string) (*exec.Cmd, error) {
 	return exec.Command(self, append([]string{rolePrefix + string(r)}, args...)...), err
 }
 
+// Peer gives the rival that plays the role, with its first arguments. The role calls [Serve].
+func (r Role) Peer(name string, args ...string) Peer {
+	return Peer{Name: name, Rival: true, Command: func(string, Options) (*exec.Cmd, error) { return r.Command(args...) }}
+}
+
 // PlayRole reports whether the program's arguments name a role, which it then plays.
 func PlayRole(args []string) (played bool, err error) {
 	if len(args) == 0 {

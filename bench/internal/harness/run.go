@@ -37,9 +37,10 @@ type Options struct {
 }
 
 // OnGPU tells which sizes and peers suit a device.
-func OnGPU(dev *gander.Device) bool { return slices.Contains([]string{"cuda", "hip"}, kindOf(dev)) }
+func OnGPU(dev *gander.Device) bool { return slices.Contains([]string{"cuda", "hip"}, KindOf(dev)) }
 
-func kindOf(dev *gander.Device) string { return regexp.MustCompile(`^\w*`).FindString(dev.Name()) }
+// KindOf gives the name of a device without its number.
+func KindOf(dev *gander.Device) string { return regexp.MustCompile(`^\w*`).FindString(dev.Name()) }
 
 // A round is a suite that is being run.
 type round struct {

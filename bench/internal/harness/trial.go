@@ -133,16 +133,27 @@ func (b *benchmark) measure(dev *gander.Device) {
 	in := &Inputs{Device: dev}
 	defer in.free()
 	t := b.Prepare(in)
+	var micros float64
+	if b.err = dev.Sync(); b.err == nil {
+		micros, b.err = medianMicros(func() error { return t.once(dev) })
+	}
+	if b.err == nil {
+		b.micros = better(b.micros, micros)
+	}
+}
+
+// medianMicros makes one pass.
+func medianMicros(call func() error) (float64, error) {
 	var times []time.Duration
-	b.err = dev.Sync()
-	for began := time.Now(); b.err == nil && (len(times) < minCalls || time.Since(began) < enoughTime); {
+	for began := time.Now(); len(times) < minCalls || time.Since(began) < enoughTime; {
 		start := time.Now()
-		b.err = t.once(dev)
+		if err := call(); err != nil {
+			return 0, err
+		}
 		times = append(times, time.Since(start))
 	}
-	if slices.Sort(times); b.err == nil {
-		b.micros = better(b.micros, float64(times[len(times)/2])/float64(time.Microsecond))
-	}
+	slices.Sort(times)
+	return float64(times[len(times)/2]) / float64(time.Microsecond), nil
 }
 
 // better takes a time of 0 for none.

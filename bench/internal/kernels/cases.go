@@ -61,6 +61,8 @@ func streaming() []harness.Case {
 
 func number[T num.Real]() T { return num.Convert[T](4 * rand.NormFloat64()) }
 
+func anyBody() body { return body{rand.Float32(), rand.Float32(), rand.Float32(), rand.Float32()} }
+
 func anyMinifloat() minifloat { return minifloat{uint8(rand.Uint32())} }
 
 // drawn repeats a block whose length is prime, which is far quicker than drawing every element.
@@ -152,8 +154,7 @@ func naiveProductOf(n int) preparation {
 
 func nbodyOf(n int) preparation {
 	return func(in *harness.Inputs) harness.Trial {
-		bodies := drawn(n, func() body { return body{rand.Float32(), rand.Float32(), rand.Float32(), rand.Float32()} })
-		out := zeros[body](in, n)
+		bodies, out := drawn(n, anyBody), zeros[body](in, n)
 		return launching(out, func(i int) body { return pull(bodies[i], bodies) }, gander.Range(n), nbody, from(in, bodies), out)
 	}
 }
@@ -193,9 +194,13 @@ func groupSumsOf(n int) preparation {
 }
 
 func mapOf[T any](name string, f func(T) T, draw func() T) harness.Case {
-	return harness.Case{Name: name, Bytes: 2 * streamed * float64(unsafe.Sizeof(draw())), Prepare: func(in *harness.Inputs) harness.Trial {
-		xs, y := drawn(streamed, draw), zeros[T](in, streamed)
-		return launching(y, func(i int) T { return f(xs[i]) }, gander.Range(streamed), apply[T], f, from(in, xs), y)
+	return sizedMapOf(name, streamed, f, draw)
+}
+
+func sizedMapOf[T any](name string, n int, f func(T) T, draw func() T) harness.Case {
+	return harness.Case{Name: name, Bytes: 2 * float64(n) * float64(unsafe.Sizeof(draw())), Prepare: func(in *harness.Inputs) harness.Trial {
+		xs, y := drawn(n, draw), zeros[T](in, n)
+		return launching(y, func(i int) T { return f(xs[i]) }, gander.Range(n), apply[T], f, from(in, xs), y)
 	}}
 }
 

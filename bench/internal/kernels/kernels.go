@@ -109,7 +109,7 @@ func pull(on body, bodies []body) (a body) {
 	for _, b := range bodies {
 		dx, dy, dz := b.x-on.x, b.y-on.y, b.z-on.z
 		d2 := dx*dx + dy*dy + dz*dz + 0.01
-		s := b.mass / (d2 * num.Sqrt(d2))
+		s := b.mass / (d2 * float32(math.Sqrt(float64(d2))))
 		a.x, a.y, a.z = a.x+dx*s, a.y+dy*s, a.z+dz*s
 	}
 	return a

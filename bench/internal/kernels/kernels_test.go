@@ -8,7 +8,7 @@ import (
 	"github.com/gander-gpu/gander/bench/internal/harness"
 )
 
-func TestReferenceKernelsPassTheirChecks(t *testing.T) {
+func TestKernelsPassTheirChecks(t *testing.T) {
 	dev, err := gander.Open("")
 	if err != nil {
 		t.Fatal(err)
@@ -25,6 +25,10 @@ func TestReferenceKernelsPassTheirChecks(t *testing.T) {
 		"histogram":  byteCountsOf(1 << 15),
 		"prefix sum": prefixSumOf(1 << 17),
 		"stencil":    stencilOf(12, uncheckedStencil),
+		"options":    blackScholesOf(100),
+		"tiles":      tiledProductOf(32),
+		"blur":       byteBlurOf(20),
+		"plane":      planeStencilOf(9, 11),
 	} {
 		if err := (harness.Case{Prepare: prepare}).Check(dev); err != nil {
 			t.Errorf("%s: %v", name, err)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -16,26 +15,20 @@ import (
 	"github.com/gander-gpu/gander/internal/device/gpu"
 )
 
-// launchCost times a launch beside the bare call of the driver, from Go.
-func launchCost(w io.Writer, dev *gander.Device) error {
-	card, err := gpu.CUDA.Open(0)
-	if err != nil {
-		return err
-	}
-	queue, err := card.NewQueue()
-	if err != nil {
-		return err
-	}
-	bare, err := card.Load([]byte(".version 8.1\n.target sm_75\n.address_size 64\n.visible .entry bare(.param .b64 a) { ret; }\n"))
-	if err != nil {
-		return err
-	}
-	one := device.Launch{Queue: queue, Group: [3]int{1, 1, 256}, Groups: [3]int{1, 1, 1}, Args: make([]byte, 8)}
+// launchCost times a launch, and on an NVIDIA GPU the bare call of the driver from Go beside it.
+func launchCost(w io.Writer, dev *gander.Device) (err error) {
 	x, y := array.Zeros[float32](dev, 256), array.Zeros[float32](dev, 256)
 	calls := []*call{
-		{name: "the driver alone", launch: func() error { return bare.Launch(&one) }, sync: queue.Sync},
 		{name: "an empty kernel", launch: func() error { return gander.Launch(dev, gander.Range(256), nothing) }, sync: dev.Sync},
 		{name: "saxpy", launch: func() error { return gander.Launch(dev, gander.Range(256), saxpy, float32(x.Len()), x, y) }, sync: dev.Sync},
+	}
+	if harness.KindOf(dev) == "cuda" {
+		bare, release, failure := bareCall()
+		if failure != nil {
+			return failure
+		}
+		defer func() { err = errors.Join(err, release()) }()
+		calls = slices.Insert(calls, 0, bare)
 	}
 	for range 201 { // in turn, so that all see the same state of the machine
 		for _, c := range calls {
@@ -45,8 +38,27 @@ func launchCost(w io.Writer, dev *gander.Device) error {
 	for _, c := range calls {
 		_, _ = fmt.Fprintf(w, "launch of %s: %.2f µs, with a synchronise %.2f µs, %d allocations\n", c.name, micros(median(c.alone)), micros(median(c.synced)), slices.Min(c.allocations))
 	}
-	bare.Release()
-	return errors.Join(err, queue.Close(), card.Close())
+	return err
+}
+
+func bareCall() (_ *call, release func() error, err error) {
+	card, err := gpu.CUDA.Open(0)
+	if err != nil {
+		return nil, nil, err
+	}
+	queue, err := card.NewQueue()
+	if err != nil {
+		return nil, nil, err
+	}
+	bare, err := card.Load([]byte(".version 8.1\n.target sm_75\n.address_size 64\n.visible .entry bare(.param .b64 a) { ret; }\n"))
+	if err != nil {
+		return nil, nil, err
+	}
+	one := device.Launch{Queue: queue, Group: [3]int{1, 1, 256}, Groups: [3]int{1, 1, 1}, Args: make([]byte, 8)}
+	return &call{name: "the driver alone", launch: func() error { return bare.Launch(&one) }, sync: queue.Sync}, func() error {
+		bare.Release()
+		return errors.Join(queue.Close(), card.Close())
+	}, nil
 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
@@ -81,50 +93,5 @@ func (c *call) sample() (err error) {
 		err = errors.Join(err, c.launch(), c.sync())
 		c.synced = append(c.synced, time.Since(start))
 	}
-	return err
-}
-
-// firstResults starts this program anew, with empty caches and then with the caches that this leaves.
-func firstResults(w io.Writer, dev *gander.Device) error {
-	for range 3 {
-		dir, err := os.MkdirTemp("", "gander-bench")
-		if err != nil {
-			return err
-		}
-		for _, cache := range []string{"cold", "warm"} {
-			cmd, failure := newProcess.Command(dev.Name())
-			if failure != nil {
-				return failure
-			}
-			cmd.Env = append(os.Environ(), "GANDER_CACHE="+dir+"/gander", "CUDA_CACHE_PATH="+dir+"/driver")
-			out, failure := cmd.CombinedOutput()
-			_, _ = fmt.Fprintf(w, "first result, %s: %s", cache, out)
-			err = errors.Join(err, failure)
-		}
-		if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-var newProcess = harness.NewRole("first-result", firstResult)
-
-func firstResult(args []string) error {
-	start := time.Now()
-	dev, err := gander.Open(args[0])
-	if err != nil {
-		return err
-	}
-	opening, start := time.Since(start), time.Now()
-	x, y := array.From(dev, []float32{1, 2, 3}), array.From(dev, []float32{4, 5, 6})
-	if err := gander.Launch(dev, gander.Range(3), saxpy, float32(2), x, y); err != nil {
-		return err
-	}
-	got, err := y.Read()
-	if err == nil && [3]float32(got) != [3]float32{6, 9, 12} {
-		err = fmt.Errorf("saxpy gives %v", got)
-	}
-	fmt.Printf("%.1f ms after the driver's start of %.0f ms\n", micros(time.Since(start))/1000, micros(opening)/1000)
 	return err
 }

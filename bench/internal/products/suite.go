@@ -3,7 +3,6 @@ package products
 
 import (
 	"embed"
-	"os/exec"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/bench/internal/harness"
@@ -18,8 +17,6 @@ var (
 
 func init() { gander.Register(source) }
 
-var asGonum = harness.NewRole("gonum", serveGonum)
-
 // Suite gives the cases for a device.
 func Suite(dev *gander.Device) harness.Suite {
 	python := func(name string) harness.Peer {
@@ -28,6 +25,7 @@ func Suite(dev *gander.Device) harness.Suite {
 	if harness.OnGPU(dev) {
 		return harness.Suite{Name: "linalg", Cases: gpuCases(), Peers: []harness.Peer{python("PyTorch")}}
 	}
-	gonum := harness.Peer{Name: "gonum", Command: func(string, harness.Options) (*exec.Cmd, error) { return asGonum.Command() }}
+	gonum := asGonum.Peer("gonum")
+	gonum.Rival = false
 	return harness.Suite{Name: "linalg", Cases: cpuCases(), Peers: []harness.Peer{python("NumPy"), gonum}}
 }

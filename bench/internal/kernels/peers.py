@@ -1,13 +1,12 @@
-"""The twins of the kernels in parallel Numba, in exact arithmetic and with no bounds checks.
+"""The twins of the CPU's kernels in parallel Numba, in exact arithmetic and with no bounds checks.
 
-Given a kernel's name and a number of rounds, it checks the result against NumPy or plain Python and
-prints the best time in milliseconds.
+Each gives its function, the arguments, and a check of the result against NumPy or plain Python.
 """
 
 import math
 import sys
-import time
 
+import harness
 import numba
 import numpy as np
 from numba import prange
@@ -161,18 +160,24 @@ def histogram():
     return run, (data, counts), lambda: (counts.sum(0) == np.bincount(data.ravel())).all()
 
 
-def main(name, rounds):
-    run, args, right = globals()[name]()
+TWINS = {
+    "Mandelbrot 2048": mandelbrot,
+    "n-body 8192": nbody,
+    "Black-Scholes 2^22": blackscholes,
+    "tiled product 512": tiledproduct,
+    "5x5 blur of bytes 2048": blur,
+    "Collatz 2^20": collatz,
+    "group sums 2^22": groupsums,
+    "histogram of 2^24 bytes": histogram,
+}
+
+
+def prepare(name):
+    run, args, right = TWINS[name]()
     run(*args)
-    if not right():
-        sys.exit(f"{name}: wrong result")
-    best = math.inf
-    for _ in range(int(rounds)):
-        start = time.perf_counter()
-        run(*args)
-        best = min(best, time.perf_counter() - start)
-    print(best * 1e3)
+    assert right(), f"{name}: wrong result"
+    return lambda: run(*args)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    harness.serve(sys.argv[1:], prepare)
