@@ -5,7 +5,7 @@ import "fmt"
 // A Method says how a product may be computed.
 //
 // With none, floats of 32 and 64 bits and complex numbers are multiplied as by [Exact], and 16- and 8-bit
-// floats as by [Fast].
+// floats as by [Builtin], except that 16-bit products of 2³¹ multiplications or more are [Fast].
 //
 // Whatever the method, an element of a real product with k terms differs from the true value by at most
 // (k+2)·ε·Σ|a·b| before it is rounded to its type, unless something overflows or underflows. ε is 2⁻⁵³ for
@@ -20,7 +20,8 @@ const (
 	// Fast may use a vendor's library, if it is installed, and for small floats tensor cores. The
 	// result may differ in its last bits among devices. No input is rounded to a narrower type.
 	Fast
-	// Builtin is the default without a vendor's library, which takes time and memory to load.
+	// Builtin uses tensor cores for small floats, and is otherwise Exact. It never loads a vendor's library,
+	// which takes time and memory.
 	Builtin
 )
 
