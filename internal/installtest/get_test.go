@@ -17,13 +17,15 @@ array: [0 1 3 6] <nil>
 linalg: [1 3 3 13] <nil>
 nn: [0.5 0.5] <nil>
 images: {255} <nil>
+panic: <nil> main.go:44: kernel stray panicked in item 0: array.View: coordinate out of range
 `
 )
 
+// This is also the one build without -trimpath, whose binary names files by their places in the module cache.
 func TestGetFromGit(t *testing.T) {
-	u := newUser(t, readme).withRepository()
+	u := newUser(t, library).withRepository()
 	u.run("go", "get", gander)
-	u.expect(readmePrints, "go", "run", ".")
+	u.expect(libraryPrints, "go", "run", "-trimpath=false", ".", "")
 }
 
 func TestGetFromZip(t *testing.T) {

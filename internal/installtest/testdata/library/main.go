@@ -40,6 +40,9 @@ func standard(t kernel.Thread, out []int) {
 	out[i] = one + bits.OnesCount(uint(i)) + slices.Max([]int{i, 2}) - max(cmp.Compare(i, 2), 0)
 }
 
+// stray panics inside package array, which must be told from this one wherever its source lay.
+func stray(_ kernel.Thread, v array.View[int]) { v.Set(0, -1) }
+
 func main() {
 	if len(os.Args) < 2 {
 		fmt.Println("goroutines:", runtime.NumGoroutine())
@@ -63,6 +66,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println("images:", picture.At(1, 0), err)
+	fmt.Println("panic:", gander.Launch(dev, gander.Range(1), stray, out), out.Err())
 }
 
 func show[T any](name string, x *array.Array[T]) {
