@@ -41,7 +41,7 @@ func standard(t kernel.Thread, out []int) {
 }
 
 // stray panics inside package array, which must be told from this one wherever its source lay.
-func stray(_ kernel.Thread, v array.View[int]) { v.Set(0, -1) }
+func stray(t kernel.Thread, v array.View[int]) { v.Set(0, t.Index()-1) }
 
 func main() {
 	if len(os.Args) < 2 {
