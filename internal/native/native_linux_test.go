@@ -47,6 +47,15 @@ var nowhere *int
 func TestGoKeepsItsSignals(t *testing.T) {
 	const defaultAction = 0
 	signal := libc(t, "signal")
+	// One call is stuck, as MPI's start is when a rank never comes. Another must neither wait for it, nor keep its handler.
+	replaced, released := make(chan struct{}), make(chan struct{})
+	defer close(released)
+	go KeepSignals(func() {
+		signal.Call(uintptr(syscall.SIGSEGV), defaultAction)
+		close(replaced)
+		<-released
+	})
+	<-replaced
 	KeepSignals(func() { signal.Call(uintptr(syscall.SIGSEGV), defaultAction) })
 	defer func() {
 		if _, ok := recover().(runtime.Error); !ok {

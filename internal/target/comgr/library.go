@@ -58,6 +58,7 @@ var functions = []string{
 }
 
 type library struct {
+	mu           sync.Mutex // it is not safe for concurrent use
 	functions    map[string]native.Func
 	major, minor uintptr
 	enums
@@ -92,12 +93,14 @@ type session struct {
 	cleanups []func()
 }
 
-// with runs f in a session. The library is not safe for concurrent use, and LLVM installs signal handlers.
+// with runs f in a session. LLVM installs signal handlers.
 func with(f func(s *session)) error {
 	l, err := load()
 	if err != nil {
 		return err
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	s := &session{library: l}
 	native.KeepSignals(func() {
 		f(s)
