@@ -44,24 +44,32 @@ func replace(path string, old fs.FileInfo, write func(io.Writer) error) error {
 		mode = 0o600 // until it has the old file's owner
 	}
 	dir, _ := filepath.Split(path)
-	file, err := os.OpenFile(dir+".gander-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return named(path, err)
+	temporary := dir + ".gander-" + rand.Text() + ".tmp"
+	file, link := createUnnamed(dir, mode)
+	if file == nil {
+		if file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return named(path, err)
+		}
 	}
 	renamed := false
 	defer func() {
 		if !renamed {
-			_, _ = file.Close(), os.Remove(file.Name())
+			_, _ = file.Close(), os.Remove(temporary)
 		}
 	}()
 
 	err = buffered(file, write)
 	if err == nil && old != nil {
-		inherit(file, old)
 		err = file.Sync() // or a crash could keep the rename and lose the data
 	}
+	if err == nil && link != nil {
+		err = link(temporary) // while it is the process's own, which Linux may demand
+	}
+	if err == nil && old != nil {
+		inherit(file, old)
+	}
 	if err = closing(file, err); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = os.Rename(temporary, path)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == file.Name() {
 		return named(path, err)
