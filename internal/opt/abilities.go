@@ -19,6 +19,8 @@ type Abilities struct {
 	// Lockstep says that threads which leave for the end of the kernel may get there only with their
 	// neighbours. An item then says at once that it has panicked, if others may ask.
 	Lockstep bool
+	// NoHostAtomics says that an atomic on the host's memory may fault, so a plain store signals a panic.
+	NoHostAtomics bool
 	// MaxGroups limits the groups of a launch on each axis, for a target with Threads.
 	MaxGroups [3]int
 	// BusyItems is how many items keep a target with Threads busy. In larger ranges a thread may run several.

@@ -60,7 +60,7 @@ func (s *variant) reportToJournal(f *ir.Func) (*ir.Func, error) {
 			case ir.Print:
 				journal := newJournal(r.Builder)
 				journal.append(ir.PrintCursor, ir.PrintLog, ir.PrintLogSize, number(v), asWords(r.Builder, r.MapAll(v.Args)))
-				journal.signal()
+				journal.signal(&s.abilities)
 			default:
 				return false
 			}
@@ -69,7 +69,7 @@ func (s *variant) reportToJournal(f *ir.Func) (*ir.Func, error) {
 		r.Region(f.Body)
 	})
 	if !r.Dead() {
-		newJournal(r.Builder).panicked(site.Value, r.Values(words))
+		newJournal(r.Builder).panicked(&s.abilities, site.Value, r.Values(words))
 		r.Exit()
 	}
 	return r.Finish(), err
@@ -134,13 +134,13 @@ func (j journal) lowestPanic() (slot, key *ir.Value) {
 
 // panicked records the item in the launch's slot. Only one that is the lowest so far logs its
 // operands, so that the log stays short however many items panic.
-func (j journal) panicked(site *ir.Value, words []*ir.Value) {
+func (j journal) panicked(a *Abilities, site *ir.Value, words []*ir.Value) {
 	key := j.OpInt(ir.Xor, j.Op(ir.Or, j.OpInt(ir.Shl, j.item, ir.SiteBits), j.Resize(ir.I64, site)), -1)
 	slot, seen := j.lowestPanic()
 	j.When(j.Op(ir.LtU, seen, key), func() {
 		j.When(j.Op(ir.LtU, j.Emit(ir.AtomicMaxU, ir.I64, 8, slot, key), key), func() {
 			j.append(ir.PanicCursor, ir.PanicLog, ir.PanicLogSize, site, words)
-			j.signal()
+			j.signal(a)
 		})
 	})
 }
@@ -156,7 +156,11 @@ func (j journal) append(cursor, log, capacity int64, site *ir.Value, words []*ir
 	})
 }
 
-func (j journal) signal() {
+func (j journal) signal(a *Abilities) {
 	address := j.Load(ir.Ptr, 8, 0, j.Field(j.base, 8*ir.JournalSignal))
-	j.Emit(ir.AtomicStore, ir.Void, 8, address, j.Int(ir.I64, 1)).Flags = ir.Relaxed
+	if set := j.Int(ir.I64, 1); a.NoHostAtomics { // all who write it write the same, and no item reads it
+		j.Store(8, address, set)
+	} else {
+		j.Emit(ir.AtomicStore, ir.Void, 8, address, set).Flags = ir.Relaxed
+	}
 }

@@ -183,3 +183,12 @@ func TestKernelsThatAwaitGroupsSaySo(t *testing.T) {
 		}
 	}
 }
+
+func invert(t kernel.Thread, x []int32) { x[t.Index()] = 1 / x[t.Index()] }
+
+func TestAPanicIsSignalledWithNoAtomicOnTheHostsMemory(t *testing.T) {
+	got := outcome(without(t, 0), gander.Range(1), invert, []int32{0})
+	if text := spirv.Text(modules[0]); !strings.Contains(got, "divide by zero") || strings.Contains(text, "OpAtomicStore") {
+		t.Errorf("got %s from\n%s", got, text)
+	}
+}

@@ -51,6 +51,7 @@ func (t Target) Abilities() opt.Abilities {
 		Threads:        true,
 		Vectorizes:     t.CPU,
 		StrictBarriers: true,
+		NoHostAtomics:  true,                                // unified shared memory leaves them optional
 		Subgroups:      t.Features&Subgroups != 0 && !t.CPU, // a CPU runtime's own can take seconds to compile
 		MaxGroups:      [3]int{math.MaxUint16, math.MaxUint16, math.MaxInt32},
 		BusyItems:      1 << 18,
