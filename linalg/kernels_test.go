@@ -3,11 +3,14 @@ package linalg
 import (
 	"flag"
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
+	"github.com/gander-gpu/gander/foreign"
 	"github.com/gander-gpu/gander/internal/cublas"
 	"github.com/gander-gpu/gander/internal/testdevice"
 	"github.com/gander-gpu/gander/num"
@@ -85,6 +88,20 @@ func TestLayoutsForCuBLAS(t *testing.T) {
 		got, ok := factor[float32]{c.view, shape, [2]int{len(shape) - 2, len(shape) - 1}}.layout()
 		if ok != (c.want != cublas.Layout{}) || ok && got != c.want {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, ok, c.want)
+		}
+	}
+}
+
+func TestCuBLASGetsNoComplexNumbersThatOnlyGoCanAlign(t *testing.T) {
+	dev, err := gander.Open("go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	memory := make([]uint64, 3)
+	for offset, want := range map[uintptr]bool{0: true, 12: false} {
+		x := foreign.Wrap[complex64](dev, uintptr(unsafe.Pointer(&memory[0]))+offset, func() { runtime.KeepAlive(memory) }, 1, 1)
+		if _, got := (factor[complex64]{x, x.Shape(), [2]int{0, 1}}).layout(); got != want || x.Err() != nil {
+			t.Errorf("at offset %d: got %v and %v", offset, got, x.Err())
 		}
 	}
 }

@@ -62,7 +62,7 @@ func cuBLASType[T Element](dev *core.Device) (cublas.Type, bool) {
 // layout describes an array as cuBLAS takes it, if it can.
 func (f factor[E]) layout() (l cublas.Layout, ok bool) {
 	n := fuse.NodeOf(f.x)
-	if n.Err != nil {
+	if n.Err != nil || !n.AlignedTo(sizeOf[E]()) { // CUDA aligns a complex number to its size, and Go to half that
 		return l, false
 	}
 	all, bounds := n.AppendStretched(nil, len(f.shape)), []int{0, f.cuts[0], f.cuts[1], len(f.shape)}

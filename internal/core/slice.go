@@ -48,6 +48,9 @@ func (s *Span) Origin() int {
 	return origin
 }
 
+// AlignedTo reports whether the array's lowest address is a multiple of n.
+func (s *Span) AlignedTo(n int) bool { return (int64(s.Buffer.address)+s.Offset)%int64(n) == 0 }
+
 // maxViewRank is the most axes that a view in a kernel has.
 const maxViewRank = 8
 
