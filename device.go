@@ -44,9 +44,9 @@ func (d *Device) Sync() error { return d.core().Wait(context.Background()) }
 // Wait is [Device.Sync], but gives up with the context's error when that ends. The work goes on.
 func (d *Device) Wait(ctx context.Context) error { return d.core().Wait(ctx) }
 
-// SetOutput says where [kernel.Printf] writes; at first that is standard output. A launch's lines are
-// written in the order of its items, no later than the next Sync, or read of an array that it wrote.
-// The writer must not use the device.
+// SetOutput says where [kernel.Printf] writes in later launches; at first that is standard output. A launch's
+// lines are written in the order of its items, no later than the next Sync or SetOutput, or read of an array
+// that it wrote. If the writer uses the device, it gets an error.
 func (d *Device) SetOutput(w io.Writer) { d.core().SetOutput(w) }
 
 // Close waits for all work on the device and frees its arrays, which then give [ErrClosed].

@@ -20,6 +20,7 @@ type Array interface {
 // Wrap makes a contiguous array of device memory that other code owns, with no copy. That code's own work
 // on it must be done, or have been put on the stream that [Use] gives. Gander never frees the memory: once
 // the array is freed or dropped, and no work uses it, Gander calls release, if that is not nil.
+// Memory that the card cannot reach is an error, and on "hip" so is any but the card's own.
 func Wrap[T any](dev *gander.Device, address uintptr, release func(), shape ...int) *array.Array[T] {
 	a := new(array.Array[T])
 	fuse.SetWrapped[T](fuse.Blank(a), dev, address, slices.Clone(shape), release)

@@ -36,6 +36,13 @@ type library struct {
 	create, destroy, setStream, setMathMode, gemm, statusString native.Func
 }
 
+func (l *library) functions() map[string]*native.Func {
+	return map[string]*native.Func{
+		"cublasCreate_v2": &l.create, "cublasDestroy_v2": &l.destroy, "cublasSetStream_v2": &l.setStream,
+		"cublasSetMathMode": &l.setMathMode, "cublasGemmStridedBatchedEx": &l.gemm, "cublasGetStatusString": &l.statusString,
+	}
+}
+
 var versions = []func() (*library, error){version(13), version(12)}
 
 func version(major int) func() (*library, error) {
@@ -49,10 +56,7 @@ func version(major int) func() (*library, error) {
 			return nil, err
 		}
 		l := new(library)
-		for symbol, f := range map[string]*native.Func{
-			"cublasCreate_v2": &l.create, "cublasDestroy_v2": &l.destroy, "cublasSetStream_v2": &l.setStream,
-			"cublasSetMathMode": &l.setMathMode, "cublasGemmStridedBatchedEx": &l.gemm, "cublasGetStatusString": &l.statusString,
-		} {
+		for symbol, f := range l.functions() {
 			if *f, err = file.Func(symbol); err != nil {
 				return nil, err
 			}

@@ -1,13 +1,10 @@
 package nccl
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/headertest"
 )
 
 // prototypes is what the calls in this package take each function to be.
@@ -28,40 +25,19 @@ var prototypes = map[string]string{
 	"cuDeviceGetUuid":          "CUresult (*)(CUuuid *, int)",
 }
 
-// GANDER_TEST_NCCL_INCLUDE lists the folders of nccl.h and of CUDA's headers, as PATH would.
 func TestAgreesWithHeader(t *testing.T) {
-	folders := filepath.SplitList(os.Getenv("GANDER_TEST_NCCL_INCLUDE"))
-	if len(folders) == 0 && os.Getenv("CI") != "true" {
-		t.Skip("GANDER_TEST_NCCL_INCLUDE is not set")
-	}
-	claims := []string{
-		"ncclSuccess == 0",
-		fmt.Sprint("sizeof(ncclUniqueId) == ", unsafe.Sizeof(ID{})),
-		fmt.Sprint("sizeof(CUuuid) == ", unsafe.Sizeof(Card{})),
-		fmt.Sprint("ncclSum == ", sum),
-	}
-	for name, value := range map[string]Type{"Uint8": bytes, "Float16": Float16, "Float32": Float32, "Float64": Float64, "Bfloat16": BFloat16} {
-		claims = append(claims, fmt.Sprint("nccl", name, " == ", value))
-	}
-	claim := func(name string) {
-		claims = append(claims, fmt.Sprintf("_Generic(&%s, %s: 1, default: 0)", name, prototypes[name]))
+	source := ""
+	for name, value := range map[string]any{
+		"ncclSuccess": 0, "ncclSum": sum, "sizeof(ncclUniqueId)": unsafe.Sizeof(ID{}), "sizeof(CUuuid)": unsafe.Sizeof(Card{}),
+		"ncclUint8": bytes, "ncclFloat16": Float16, "ncclFloat32": Float32, "ncclFloat64": Float64, "ncclBfloat16": BFloat16,
+	} {
+		source += headertest.Equal(name, value)
 	}
 	for name := range functions {
-		claim(name)
+		source += headertest.Typed(name, prototypes[name])
 	}
 	for name := range driverFunctions {
-		claim(name)
+		source += headertest.Typed(name, prototypes[name])
 	}
-	for i, claim := range claims {
-		claims[i] = fmt.Sprintf("_Static_assert(%s, %[1]q);\n", claim)
-	}
-	program := "#include <cuda.h>\n#include <nccl.h>\n" + strings.Join(claims, "")
-	cc := exec.Command("cc", "-fsyntax-only", "-x", "c", "-")
-	for _, folder := range folders {
-		cc.Args = append(cc.Args, "-I", folder)
-	}
-	cc.Stdin = strings.NewReader(program)
-	if output, err := cc.CombinedOutput(); err != nil {
-		t.Errorf("with the folders %q of GANDER_TEST_NCCL_INCLUDE: %v\n%s", folders, err, output)
-	}
+	headertest.Compile(t, "#include <cuda.h>\n#include <nccl.h>\n", source)
 }

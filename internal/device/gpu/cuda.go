@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/target/ptx"
 )
 
@@ -15,6 +16,7 @@ const (
 	cudaComputeCapabilityMinor       = 76
 	cudaMaxSharedMemoryPerBlockOptin = 97
 	cudaMaxDynamicSharedSize         = 8
+	cudaPointerDevicePointer         = 3
 	cudaJITErrorLogBuffer            = 5
 	cudaJITErrorLogBufferSizeBytes   = 6
 	cudaJITGenerateLineInfo          = 13
@@ -46,6 +48,7 @@ var CUDA = &Vendor{
 		memAlloc:                  "cuMemAlloc_v2",
 		memFree:                   "cuMemFree_v2",
 		memGetAddressRange:        "cuMemGetAddressRange_v2",
+		pointerGetAttribute:       "cuPointerGetAttribute",
 		memHostAlloc:              "cuMemHostAlloc",
 		memFreeHost:               "cuMemFreeHost",
 		memHostGetDevicePointer:   "cuMemHostGetDevicePointer_v2",
@@ -81,6 +84,7 @@ var CUDA = &Vendor{
 	fatal:    []uint32{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911},
 	version:  cudaVersion,
 	identify: identifyCUDA,
+	admits:   admitsCUDA,
 	entry:    ptx.EntryName,
 	loadOptions: func(log []byte) ([]int32, []uintptr) {
 		return []int32{cudaJITErrorLogBuffer, cudaJITErrorLogBufferSizeBytes, cudaJITGenerateLineInfo},
@@ -116,4 +120,13 @@ func identifyCUDA(c *card) error {
 	}
 	c.target, c.info.MaxShared = arch, int64(shared)
 	return err
+}
+
+// admitsCUDA refuses what would fault, and so ruin the context, such as the memory of a card that is no peer.
+func admitsCUDA(c *card, a device.Address) error {
+	var seen device.Address
+	if c.call(pointerGetAttribute, uintptr(unsafe.Pointer(&seen)), cudaPointerDevicePointer, uintptr(a)) != nil || seen != a {
+		return fmt.Errorf("kernels on this card cannot reach the memory at %#x; wrap it on the card that holds it", a)
+	}
+	return nil
 }

@@ -32,6 +32,7 @@ const (
 	memAlloc
 	memFree
 	memGetAddressRange
+	pointerGetAttribute
 	memHostAlloc
 	memFreeHost
 	memHostGetDevicePointer
@@ -96,6 +97,8 @@ type Vendor struct {
 	version func(number int32) (string, error)
 	// identify sets a card's target, and what its Info has beyond its model, driver and memory.
 	identify func(c *card) error
+	// admits says why kernels cannot work on an allocation that other code has made, if they cannot.
+	admits func(c *card, a device.Address) error
 	// entry gives the name of the kernel in the target's code.
 	entry func(code []byte) string
 	// loadOptions gives the options for loading a module, which leave the reason for a failure in log.

@@ -2,11 +2,11 @@ package gpu
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"unsafe"
+
+	"github.com/gander-gpu/gander/internal/headertest"
 )
 
 // arguments lists what this package passes to each function, as variables of the declarations below.
@@ -27,6 +27,7 @@ var arguments = [functionCount]string{
 	memAlloc:                  "&address, size",
 	memFree:                   "address",
 	memGetAddressRange:        "&address, &size, address",
+	pointerGetAttribute:       "host, 1, address",
 	memHostAlloc:              "&host, size, flags",
 	memFreeHost:               "host",
 	memHostGetDevicePointer:   "&address, host, flags",
@@ -93,7 +94,12 @@ var headers = []header{{
 		"CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES":       cudaMaxDynamicSharedSize,
 		"CU_JIT_ERROR_LOG_BUFFER":                               cudaJITErrorLogBuffer,
 		"CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES":                    cudaJITErrorLogBufferSizeBytes,
+		"CU_JIT_GENERATE_LINE_INFO":                             cudaJITGenerateLineInfo,
+		"CU_POINTER_ATTRIBUTE_DEVICE_POINTER":                   cudaPointerDevicePointer,
 	},
+	fatal: `CUDA_ERROR_ECC_UNCORRECTABLE CUDA_ERROR_CONTAINED CUDA_ERROR_ILLEGAL_ADDRESS CUDA_ERROR_LAUNCH_TIMEOUT CUDA_ERROR_ASSERT
+		CUDA_ERROR_HARDWARE_STACK_ERROR CUDA_ERROR_ILLEGAL_INSTRUCTION CUDA_ERROR_MISALIGNED_ADDRESS CUDA_ERROR_INVALID_ADDRESS_SPACE
+		CUDA_ERROR_INVALID_PC CUDA_ERROR_LAUNCH_FAILED CUDA_ERROR_TENSOR_MEMORY_LEAK CUDA_ERROR_MPS_CLIENT_TERMINATED CUDA_ERROR_EXTERNAL_DEVICE`,
 }, {
 	vendor:  HIP,
 	include: "#define __HIP_PLATFORM_AMD__\n#include <stddef.h>\n#include <hip/hip_runtime_api.h>\n",
@@ -103,60 +109,38 @@ var headers = []header{{
 		hipError_t (*get)(hipDeviceProp_t *, int) = %s;
 		_Static_assert(sizeof(hipDeviceProp_t) == %d && offsetof(hipDeviceProp_t, sharedMemPerBlock) == %d &&
 			offsetof(hipDeviceProp_t, gcnArchName) == %d, "hipProperties");
+		_Static_assert(hipMemoryTypeDevice == %d, "hipMemoryTypeDevice");
 		#else // Debian 12 has the header of ROCm 5.2, which agrees in all else
 		hipError_t hipDrvGetErrorString(hipError_t, const char **);
 		#endif`, hipGetProperties, unsafe.Sizeof(hipProperties{}),
-		unsafe.Offsetof(hipProperties{}.sharedMemPerBlock), unsafe.Offsetof(hipProperties{}.gcnArchName)),
+		unsafe.Offsetof(hipProperties{}.sharedMemPerBlock), unsafe.Offsetof(hipProperties{}.gcnArchName), hipMemoryTypeDevice),
 	constants: map[string]uintptr{
 		"hipErrorOutOfMemory": errorOutOfMemory, "hipErrorInvalidContext": errorInvalidContext,
 		"hipErrorInvalidHandle": errorInvalidHandle, "hipErrorNotReady": errorNotReady,
 		"hipErrorPeerAccessAlreadyEnabled": errorPeerAccessEnabled, "hipEventDisableTiming": eventDisableTiming,
 		"hipHostMallocMapped": memHostAllocDeviceMap, "hipHostRegisterPortable": memHostRegisterPortable,
 		"hipStreamCaptureModeRelaxed": streamCaptureRelaxed, "hipStreamNonBlocking": streamNonBlocking,
+		"HIP_POINTER_ATTRIBUTE_MEMORY_TYPE": hipPointerMemoryType, "HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL": hipPointerDeviceOrdinal,
 	},
 	fatal: "hipErrorECCNotCorrectable hipErrorIllegalAddress hipErrorLaunchTimeOut hipErrorAssert hipErrorLaunchFailure",
 }}
 
-func compileC(source string) error {
-	cmd := exec.Command("cc", "-fsyntax-only", "-Werror", "-Wconversion", "-Wno-deprecated-declarations", "-x", "c", "-")
-	cmd.Stdin = strings.NewReader(source)
-	if log, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, log)
-	}
-	return nil
-}
-
-// lacking ends a test that needs what only CI must have.
-func lacking(t *testing.T, err error) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	}
-	t.Skip(err)
-}
-
-// The C compiler finds the headers by its own search, to which $C_INCLUDE_PATH adds.
 func TestTablesAgreeWithTheHeaders(t *testing.T) {
 	for _, h := range headers {
 		t.Run(h.vendor.api, func(t *testing.T) {
-			if err := compileC(h.include); err != nil {
-				lacking(t, err)
-			}
-			source := []byte(h.include + h.variables + declarations)
+			source := []byte(h.variables + declarations)
 			for name, value := range h.constants {
-				source = fmt.Appendf(source, "_Static_assert(%s == %d, %[1]q);\n", name, value)
+				source = append(source, headertest.Equal(name, value)...)
 			}
 			for i, name := range strings.Fields(h.fatal) {
-				source = fmt.Appendf(source, "_Static_assert(%s == %d, %[1]q);\n", name, h.vendor.fatal[i])
+				source = append(source, headertest.Equal(name, h.vendor.fatal[i])...)
 			}
 			for f, symbol := range h.vendor.symbols {
 				if symbol != "" {
 					source = fmt.Appendf(source, "void call%d(void) { result = %s(%s); }\n", f, symbol, arguments[f])
 				}
 			}
-			if err := compileC(string(source)); err != nil {
-				t.Error(err)
-			}
+			headertest.Compile(t, h.include, string(source))
 		})
 	}
 }

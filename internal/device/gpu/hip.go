@@ -1,12 +1,21 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/native"
 	"github.com/gander-gpu/gander/internal/target/comgr"
 	"github.com/gander-gpu/gander/internal/target/llvm"
+)
+
+// Constants of hip_runtime_api.h.
+const (
+	hipPointerMemoryType    = 2
+	hipPointerDeviceOrdinal = 9
+	hipMemoryTypeDevice     = 2
 )
 
 // HIP is AMD's runtime, of ROCm 6 or 7.
@@ -33,6 +42,7 @@ var HIP = &Vendor{
 		memAlloc:                  "hipMalloc",
 		memFree:                   "hipFree",
 		memGetAddressRange:        "hipMemGetAddressRange",
+		pointerGetAttribute:       "hipPointerGetAttribute",
 		memHostAlloc:              "hipHostMalloc",
 		memFreeHost:               "hipHostFree",
 		memHostGetDevicePointer:   "hipHostGetDevicePointer",
@@ -67,6 +77,7 @@ var HIP = &Vendor{
 	fatal:       []uint32{214, 700, 702, 710, 719},
 	version:     hipVersion,
 	identify:    identifyHIP,
+	admits:      admitsHIP,
 	entry:       hipEntry,
 	loadOptions: func([]byte) ([]int32, []uintptr) { return nil, nil },
 }
@@ -115,6 +126,19 @@ func (c *card) adopt(p *hipProperties) error {
 	c.info.Driver += ", comgr " + version
 	c.info.Notes = []string{fmt.Sprintf("runs waves of %d lanes in lockstep", arch.WaveSize())}
 	return nil
+}
+
+// admitsHIP takes only the card's own memory. On any other, its atomic instructions may silently do nothing.
+func admitsHIP(c *card, a device.Address) error {
+	var kind, ordinal int32
+	err := errors.Join(
+		c.call(pointerGetAttribute, uintptr(unsafe.Pointer(&kind)), hipPointerMemoryType, uintptr(a)),
+		c.call(pointerGetAttribute, uintptr(unsafe.Pointer(&ordinal)), hipPointerDeviceOrdinal, uintptr(a)),
+	)
+	if err == nil && (kind != hipMemoryTypeDevice || ordinal != c.ordinal) {
+		return fmt.Errorf("the memory at %#x is not this card's own, which atomics need; allocate it there with hipMalloc", a)
+	}
+	return err
 }
 
 // hipEntry gives no name for what is not a code object, which the runtime then refuses.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gander-gpu/gander/internal/headertest"
 	"github.com/gander-gpu/gander/internal/native"
 	"github.com/gander-gpu/gander/internal/target/comgr"
 )
@@ -15,7 +16,7 @@ func TestHIPRuntime(t *testing.T) {
 		if _, err := HIP.Open(0); err == nil || !strings.Contains(err.Error(), "install ROCm") {
 			t.Errorf("with no runtime, Open gave %v", err)
 		}
-		lacking(t, err)
+		headertest.Lacking(t, err)
 	}
 	if err := HIP.bind(); err != nil {
 		t.Fatal(err)
@@ -54,7 +55,7 @@ func TestHIPProperties(t *testing.T) {
 		t.Errorf("an old card gave %v", err)
 	}
 	if _, err := comgr.Version(); err != nil {
-		lacking(t, err)
+		headertest.Lacking(t, err)
 	}
 	c, err := adopt("gfx90a:sramecc+:xnack-")
 	if err != nil || c.target != (comgr.Target{Arch: "gfx90a"}) || c.info.MaxShared != 1<<16 {

@@ -11,21 +11,23 @@ import (
 	"github.com/gander-gpu/gander/internal/native"
 )
 
-// defaultShared is the most shared memory that a CUDA kernel gets without asking.
+// defaultShared is the most shared memory that a CUDA kernel gets without asking, with any that its code declares.
 const defaultShared = 48 << 10
 
 type kernel struct {
 	card             *card
 	module, function uintptr
-	offsets          []int // of its parameters
-	flat             bool  // its groups have one axis, whatever the launch's have
+	image            []byte // HIP keeps no copy of its own
+	offsets          []int  // of its parameters
+	flat             bool   // its groups have one axis, whatever the launch's have
+	unasked          int64  // the shared memory that a launch is sure to get without asking
 
 	asking sync.Mutex
 	shared int64 // the most that it has asked for
 }
 
 func (c *card) Load(code []byte) (device.Kernel, error) {
-	return c.load(code, c.vendor.entry(code), &kernel{offsets: []int{0}, flat: true})
+	return c.load(code, c.vendor.entry(code), &kernel{offsets: []int{0}, flat: true, unasked: defaultShared})
 }
 
 // LoadEntry implements device.EntryLoader.
@@ -34,11 +36,11 @@ func (c *card) LoadEntry(code []byte, name string, offsets []int) (device.Kernel
 }
 
 func (c *card) load(code []byte, name string, k *kernel) (device.Kernel, error) {
-	k.card = c
-	text, log := append(slices.Clip(code), 0), make([]byte, 4096)
+	k.card, k.image = c, append(slices.Clip(code), 0)
+	log := make([]byte, 4096)
 	options, values := c.vendor.loadOptions(log[:len(log)-1])
 	defer runtime.KeepAlive(log)
-	if err := c.call(moduleLoadDataEx, uintptr(unsafe.Pointer(&k.module)), uintptr(unsafe.Pointer(&text[0])), uintptr(len(options)),
+	if err := c.call(moduleLoadDataEx, uintptr(unsafe.Pointer(&k.module)), uintptr(unsafe.Pointer(&k.image[0])), uintptr(len(options)),
 		uintptr(unsafe.Pointer(unsafe.SliceData(options))), uintptr(unsafe.Pointer(unsafe.SliceData(values)))); err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, native.String(&log[0]))
 	}
@@ -50,7 +52,7 @@ func (c *card) load(code []byte, name string, k *kernel) (device.Kernel, error) 
 }
 
 func (k *kernel) Launch(l *device.Launch) error {
-	if l.Shared > defaultShared {
+	if l.Shared > k.unasked {
 		if err := k.askFor(l.Shared); err != nil {
 			return err
 		}
@@ -89,4 +91,7 @@ func (k *kernel) askFor(shared int64) error {
 }
 
 // Release ignores failure, which means that the context is lost and the module with it.
-func (k *kernel) Release() { _ = k.card.call(moduleUnload, k.module) }
+func (k *kernel) Release() {
+	_ = k.card.call(moduleUnload, k.module)
+	runtime.KeepAlive(k.image)
+}

@@ -62,7 +62,7 @@ func (c *card) Holds(a device.Address, size int64) error {
 	if left := whole - int64(a-base); size > left {
 		return fmt.Errorf("the allocation at %#x ends after %d bytes, and %d are wanted", a, left, size)
 	}
-	return nil
+	return c.vendor.admits(c, a)
 }
 
 // Reaches implements device.Peer.

@@ -59,15 +59,18 @@ func (p probe) platform() string {
 
 func (p probe) abilities() Abilities {
 	const access, atomics = cl.UnifiedSharedMemoryAccessIntel, cl.UnifiedSharedMemoryAtomicAccessIntel
-	version2 := strings.HasPrefix(p.text(cl.DeviceVersion), "OpenCL 2.") // has all that 3.0 made optional
+	const ordering = cl.DeviceAtomicOrderAcqRel | cl.DeviceAtomicScopeDevice
+	version := p.text(cl.DeviceVersion)
+	version2 := strings.HasPrefix(version, "OpenCL 2.") // has all that 3.0 made optional
 	cpu := p.has(cl.DeviceType, cl.DeviceTypeCPU)
 	a := Abilities{
 		Target: spirv.Target{CPU: cpu},
-		SPIRV:  strings.Contains(p.text(cl.DeviceILVersion), "SPIR-V_1."),
+		// An older driver may list SPIR-V for an extension, and lack clCreateProgramWithIL.
+		SPIRV: version >= "OpenCL 2.1" && strings.Contains(p.text(cl.DeviceILVersion), "SPIR-V_1."),
 		Wide: p.word(cl.DeviceAddressBits) == 64 && p.word(cl.DeviceEndianLittle) != 0 &&
 			p.has(cl.DeviceSingleFPConfig, cl.FPInfNaN|cl.FPRoundToNearest),
 		Atomics: p.lists(cl.DeviceExtensions, "cl_khr_int64_base_atomics") &&
-			(version2 || p.has(cl.DeviceAtomicMemoryCapabilities, cl.DeviceAtomicOrderAcqRel|cl.DeviceAtomicScopeDevice)),
+			(version2 || p.has(cl.DeviceAtomicMemoryCapabilities, ordering) && p.has(cl.DeviceAtomicFenceCapabilities, ordering)),
 		USM: p.lists(cl.DeviceExtensions, "cl_intel_unified_shared_memory") &&
 			p.has(cl.DeviceDeviceMemCapabilitiesIntel, access|atomics) && p.has(cl.DeviceHostMemCapabilitiesIntel, access),
 		SVM:      p.has(cl.DeviceSVMCapabilities, cl.DeviceSVMFineGrainBuffer),
@@ -102,7 +105,7 @@ func (a Abilities) unfit() error {
 		met  bool
 		what string
 	}{
-		{a.SPIRV, "SPIR-V"},
+		{a.SPIRV, "SPIR-V, with OpenCL 2.1 or later"},
 		{a.Wide, "little-endian 64-bit addresses and IEEE floats"},
 		{a.Atomics, "64-bit atomics that order memory across the device (cl_khr_int64_base_atomics)"},
 		{a.USM || a.SVM, "memory with plain addresses (cl_intel_unified_shared_memory, or fine-grained SVM buffers)"},

@@ -19,6 +19,7 @@ const (
 	DeviceDoubleFPConfig             = 0x1032
 	DeviceSVMCapabilities            = 0x1053
 	DeviceAtomicMemoryCapabilities   = 0x1063
+	DeviceAtomicFenceCapabilities    = 0x1064
 	DeviceGenericAddressSpaceSupport = 0x1069
 	DeviceSubGroupSizesIntel         = 0x4108
 	DeviceHostMemCapabilitiesIntel   = 0x4190
