@@ -2,7 +2,9 @@ package arraytest
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/gander-gpu/gander"
@@ -131,6 +133,18 @@ func TestEmptyArrays(t *testing.T) {
 	})
 }
 
+// Sizes that are multiplied with each other must not overflow, even where another is 0.
+func TestVastEmptyArrays(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		for _, shape := range [][]int{{0, math.MaxInt, 1}, {1 << 32, 0, 1 << 32}, {0, 1<<56 + 1}} {
+			if err := array.CumSum(array.Zeros[uint8](dev, shape...), 0).Err(); err == nil || !strings.Contains(err.Error(), "2^56") {
+				t.Errorf("%v: got %v, want the limit", shape, err)
+			}
+		}
+		Check(t, array.CumSum(array.Zeros[uint8](dev, 0, 1<<56, 1), 0), Model[uint8]{Shape: []int{0, 1 << 56, 1}})
+	})
+}
+
 func TestLargeTrees(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		m := Iota(3)
@@ -193,22 +207,22 @@ func TestSafeAssignmentsNeedNoCopy(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		a := array.Zeros[int](dev, 6, 6)
 		for name, c := range map[string]struct {
-			dst, src           *array.Array[int]
-			clobbers, overlaps bool
+			dst, src *array.Array[int]
+			clobbers bool
 		}{
-			"itself":        {a, a, false, true},
-			"same places":   {a.Transpose(), a.Transpose(), false, true},
-			"other array":   {a, a.Eval(), false, false},
-			"other rows":    {a.Slice(0, 0, 3, 1), a.Slice(0, 3, 6, 1), false, false},
-			"other block":   {a.Slice(1, 0, 3, 1), a.Slice(1, 5, 2, -1), false, false},
-			"interleaved":   {a.Slice(1, 1, 6, 2), a.Slice(1, 0, 6, 2), false, false},
-			"shifted":       {a.Slice(1, 0, 3, 1), a.Slice(1, 2, 5, 1), true, true},
-			"one's own row": {a, a.Index(0, 0), true, true},
+			"itself":        {a, a, false},
+			"same places":   {a.Transpose(), a.Transpose(), false},
+			"other array":   {a, a.Eval(), false},
+			"other rows":    {a.Slice(0, 0, 3, 1), a.Slice(0, 3, 6, 1), false},
+			"other block":   {a.Slice(1, 0, 3, 1), a.Slice(1, 5, 2, -1), false},
+			"interleaved":   {a.Slice(1, 1, 6, 2), a.Slice(1, 0, 6, 2), false},
+			"shifted":       {a.Slice(1, 0, 3, 1), a.Slice(1, 2, 5, 1), true},
+			"one's own row": {a, a.Index(0, 0), true},
 		} {
 			for _, src := range []array.Expr[int]{c.src, array.Neg(c.src)} {
 				p := fuse.NewPlan(c.dst.Shape(), fuse.NodeOf(c.dst), fuse.NodeOf(src))
-				if clobbers, overlaps := p.Clobbers(0), p.Overlaps(0); clobbers != c.clobbers || overlaps != c.overlaps {
-					t.Errorf("%s: Clobbers is %v, and Overlaps %v", name, clobbers, overlaps)
+				if clobbers := p.Clobbers(0); clobbers != c.clobbers {
+					t.Errorf("%s: Clobbers is %v", name, clobbers)
 				}
 				p.Close()
 			}

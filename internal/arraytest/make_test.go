@@ -138,7 +138,7 @@ func TestErrorsOfMakingAndJoining(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a, freed, vast := array.Zeros[int](dev, 2, 3), array.Zeros[int](dev, 2, 3), array.Zeros[int](dev, 0, math.MaxInt)
+		a, freed, vast := array.Zeros[int](dev, 2, 3), array.Zeros[int](dev, 2, 3), array.Zeros[int](dev, 0, 1<<56)
 		freed.Free()
 		spoiled := array.Div(a, a).Eval()
 		wantError(t, dev.Sync(), "divide by zero")
@@ -177,7 +177,7 @@ func TestErrorsOfMakingAndJoining(t *testing.T) {
 			{array.Concatenate(0, a, nil).Err(), "nil"},
 			{array.Concatenate(0, a, freed).Err(), "freed"},
 			{array.Concatenate(0, spoiled, a).Err(), "divide by zero"},
-			{array.Concatenate(1, vast, vast).Err(), "overflows"},
+			{array.Concatenate(1, slices.Repeat([]array.Expr[int]{vast}, 256)...).Err(), "overflows"},
 			{array.Stack(0, a, a.Transpose()).Err(), "[2 3] and [3 2]"},
 			{array.Stack(-4, a).Err(), "no axis -4"},
 			{array.Pad(a, 0).Err(), "one for each axis"},

@@ -14,7 +14,7 @@ import (
 type Rule[T, A, R any] struct {
 	Lift func(T) A
 	Op   func(a, b A) A // associative
-	// Finish is also told the number of elements in a column.
+	// Finish is also told the number of elements in a column, which a reduction gets right only if it Commutes.
 	Finish func(total A, n int) R
 	// Init is the total of nothing. A scan begins with it, and a reduction does if Seeded.
 	Init     A

@@ -5,29 +5,11 @@ import "slices"
 // Clobbers reports whether storing an element of an operand, an array, may change what the plan's
 // other arrays give at another index. If not, an item that reads only at the index where it stores is safe.
 func (p *Plan) Clobbers(operand int) bool {
-	return p.meets(operand, func(dst, e *entry) bool { return e.Offset != dst.Offset || !slices.Equal(e.strides, dst.strides) })
-}
-
-// Overlaps reports whether an operand, an array, may share an element with what the other operands read.
-func (p *Plan) Overlaps(operand int) bool {
-	if p.err != nil {
-		return false
-	}
-	root := p.roots[operand]
-	reads := func(e entry) bool { return slices.Contains(e.args[:e.arity], int32(root)) }
-	return slices.Contains(p.roots[:operand], root) || slices.Contains(p.roots[operand+1:], root) ||
-		slices.ContainsFunc(p.entries, reads) || p.meets(operand, func(dst, e *entry) bool { return e != dst })
-}
-
-// meets reports whether an operand may share an element with an array that matters.
-func (p *Plan) meets(operand int, matters func(dst, e *entry) bool) bool {
-	for _, i := range p.leaves {
+	return slices.ContainsFunc(p.leaves, func(i int) bool {
 		dst, e := &p.entries[p.roots[operand]], &p.entries[i]
-		if e.Buffer == dst.Buffer && matters(dst, e) && !p.disjoint(dst, e) {
-			return true
-		}
-	}
-	return false
+		samePlaces := e.Offset == dst.Offset && slices.Equal(e.strides, dst.strides)
+		return e.Buffer == dst.Buffer && !samePlaces && !p.disjoint(dst, e)
+	})
 }
 
 // disjoint tries to prove that two views of one buffer share no element: either one ends before the

@@ -15,24 +15,29 @@ func Count(shape []int) int {
 	return n
 }
 
-// maxAxes is NumPy's limit too.
-const maxAxes = 64
+const (
+	// maxAxes is NumPy's limit too.
+	maxAxes = 64
+	// maxElements leaves room to round any product of sizes up to whole tiles, and to count their items.
+	maxElements = 1 << 56
+)
 
-// checkShape fails if a shape has too many axes, a negative size, or more bytes than an int can count.
+// checkShape fails if a shape has too many axes, a negative size, or too many elements or bytes. Operations
+// multiply any of its sizes, so as in NumPy a size of 0 does not excuse the others.
 func checkShape(shape []int, elemSize int) error {
 	if len(shape) > maxAxes {
 		return fmt.Errorf("gander: a shape of %d axes has too many: an array has at most %d", len(shape), maxAxes)
 	}
-	bytes, overflow := uint64(max(elemSize, 1)), uint64(0)
+	count, overflow := uint64(1), uint64(0)
 	for _, n := range shape {
 		if n < 0 {
 			return fmt.Errorf("gander: the shape %v has a negative size", shape)
 		}
-		high, low := bits.Mul64(bytes, uint64(n))
-		bytes, overflow = low, overflow|high|low>>63
+		high, low := bits.Mul64(count, uint64(max(n, 1)))
+		count, overflow = low, overflow|high
 	}
-	if overflow != 0 && !slices.Contains(shape, 0) {
-		return fmt.Errorf("gander: the shape %v is too large: its size in bytes overflows", shape)
+	if high, bytes := bits.Mul64(count, uint64(elemSize)); overflow|high|bytes>>63 != 0 || count > maxElements {
+		return fmt.Errorf("gander: the shape %v is too large: the product of its sizes other than 0 overflows 2^56 elements, or 2^63 bytes", shape)
 	}
 	return nil
 }
