@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/gander-gpu/gander/internal/numtest"
 	"github.com/gander-gpu/gander/num"
 )
 
@@ -20,7 +21,7 @@ type (
 )
 
 // checkRounding checks Convert and Saturate of from, whose value is given as for layout.round.
-func checkRounding[T smallMethods[T], From num.Real](t *testing.T, s smallType[T], from From, x float64, side big.Accuracy) {
+func checkRounding[T numtest.Small[T], From num.Real](t *testing.T, s smallType[T], from From, x float64, side big.Accuracy) {
 	if got, want := num.Convert[T](from).Float64(), s.round(x, side); !identical(got, want) {
 		t.Fatalf("Convert[%T](%T(%v)) = %v, want %v", s.all[0], from, from, got, want)
 	}
@@ -62,7 +63,7 @@ func exactInteger[I num.Integer](i I) *big.Float {
 	return new(big.Float).SetUint64(uint64(i))
 }
 
-func checkIntegers[I num.Integer, T smallMethods[T]](t *testing.T, s smallType[T], patterns []uint64) {
+func checkIntegers[I num.Integer, T numtest.Small[T]](t *testing.T, s smallType[T], patterns []uint64) {
 	for _, bits := range patterns {
 		x, side := exactInteger(I(bits)).Float64()
 		checkRounding(t, s, I(bits), x, side)

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/numtest"
 	"github.com/gander-gpu/gander/num"
 )
 
@@ -79,30 +80,13 @@ func (l *layout) boundaries() []float64 {
 	return append(xs, 0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), 1e300, -1e-300, 0x1p128)
 }
 
-type smallMethods[T any] interface {
-	num.SmallFloat
-	Add(T) T
-	Sub(T) T
-	Mul(T) T
-	Div(T) T
-	Min(T) T
-	Max(T) T
-	Neg() T
-	Abs() T
-	Sqrt() T
-	Equal(T) bool
-	Less(T) bool
-	LessEqual(T) bool
-	Compare(T) int
-}
-
 // A smallType is a small float under test.
-type smallType[T smallMethods[T]] struct {
+type smallType[T numtest.Small[T]] struct {
 	*layout
 	all []T // by code
 }
 
-func newSmallType[T smallMethods[T], B uint8 | uint16](fromBits func(B) T, bits func(T) B, l *layout) smallType[T] {
+func newSmallType[T numtest.Small[T], B uint8 | uint16](fromBits func(B) T, bits func(T) B, l *layout) smallType[T] {
 	s := smallType[T]{layout: l}
 	for code := range 1 << l.width {
 		x := fromBits(B(code))

@@ -61,3 +61,14 @@ func TestClampAndClassify(t *testing.T) {
 		Check(t, array.IsClose(Upload(dev, sequence(1.0, 2, 0.25)), Upload(dev, sequence(2.0, 1, 0)), 0.5, 0.25), sequence(true, false, true))
 	})
 }
+
+func TestOperators(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		x, y := array.From(dev, []int{-7, 300, 3, 2}), array.Scalar(3)
+		atLeast, even := array.GreaterEqual(x, y), array.Equal(array.Rem(x, array.Scalar(2)), array.Scalar(0))
+		Check(t, array.Rem(x, y), sequence(-1, 0, 0, 2))
+		Check(t, array.And(atLeast, even), sequence(false, true, false, false))
+		Check(t, array.Or(atLeast, even), sequence(false, true, true, true))
+		Check(t, array.Saturate[uint8](x), sequence[uint8](0, 255, 3, 2))
+	})
+}

@@ -14,8 +14,6 @@ import (
 	"github.com/gander-gpu/gander/num"
 )
 
-func listOf[T any](data ...T) Model[T] { return Model[T]{[]int{len(data)}, data} }
-
 func below(n int) func(*rand.Rand) int32 {
 	return func(r *rand.Rand) int32 { return r.Int32N(int32(n)) }
 }
@@ -31,9 +29,9 @@ func TestSelect(t *testing.T) {
 			mask, chosen := Draw(r, dev, shape, func(r *rand.Rand) bool { return r.Float64() < share })
 			places := slices.DeleteFunc(Iota(shape...).Data, func(i int) bool { return !chosen.Data[i] })
 			Check(t, array.Find(mask), Model[int]{Data: []int{slices.Index(chosen.Data, true)}})
-			Check(t, array.FindAll(mask), listOf(places...))
-			Check(t, array.Select(x, mask), Map(listOf(places...), func(i int) mixed { return m.Data[i] }))
-			Check(t, array.Filter(x, flagged), listOf(slices.DeleteFunc(m.Data, func(v mixed) bool { return !v.flag })...))
+			Check(t, array.FindAll(mask), sequence(places...))
+			Check(t, array.Select(x, mask), Map(sequence(places...), func(i int) mixed { return m.Data[i] }))
+			Check(t, array.Filter(x, flagged), sequence(slices.DeleteFunc(m.Data, func(v mixed) bool { return !v.flag })...))
 		}
 	})
 }
@@ -41,7 +39,7 @@ func TestSelect(t *testing.T) {
 func TestSelectAndPanics(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		x := array.From(dev, []int32{5, 0, 4})
-		Check(t, array.Select(array.Map(x, inverse), array.NotEqual(x, array.Scalar[int32](0))), listOf[int32](200, 250))
+		Check(t, array.Select(array.Map(x, inverse), array.NotEqual(x, array.Scalar[int32](0))), sequence[int32](200, 250))
 		failing := array.Filter(array.Indices(dev, 20000), func(i int) bool { return 9/(i-5000) == 0 })
 		wantPanic(t, dev, failing.Err(), "runtime error: integer divide by zero")
 	})
@@ -60,10 +58,10 @@ func TestUnique(t *testing.T) {
 				}
 				counts[len(counts)-1]++
 			}
-			checkBits(t, array.Unique(Upload(dev, m)), listOf(want...))
+			checkBits(t, array.Unique(Upload(dev, m)), sequence(want...))
 			got, gotCounts := array.UniqueCounts(Upload(dev, m))
-			checkBits(t, got, listOf(want...))
-			Check(t, gotCounts, listOf(counts...))
+			checkBits(t, got, sequence(want...))
+			Check(t, gotCounts, sequence(counts...))
 		}
 	})
 }
@@ -139,7 +137,7 @@ func TestScatterReadsItsInputsFirst(t *testing.T) {
 		if err := array.Scatter(x, x, x.Flip(0), 0); err != nil {
 			t.Fatal(err)
 		}
-		Check(t, x, listOf(want...))
+		Check(t, x, sequence(want...))
 	})
 }
 
@@ -171,14 +169,14 @@ func TestHistogram(t *testing.T) {
 					wide[min(int(v)/49, bins-1)]++ // 49 times the nearest float64 to 1/49 is below 1
 				}
 			}
-			if Check(t, array.BinCount(x, bins), listOf(counts...)); bins > 0 {
-				Check(t, array.Histogram(x, bins, 0, float64(49*bins)), listOf(wide...))
+			if Check(t, array.BinCount(x, bins), sequence(counts...)); bins > 0 {
+				Check(t, array.Histogram(x, bins, 0, float64(49*bins)), sequence(wide...))
 			}
 		}
 		edges := array.From(dev, []float64{-1, 0, 0.5, 1, math.Nextafter(1, 2), math.NaN(), math.Inf(1), math.Inf(-1)})
-		Check(t, array.Histogram(edges, 4, -1, 1), listOf(1, 0, 1, 2))
-		Check(t, array.BinCount(array.Zeros[uint8](dev, 10001), 2), listOf(10001, 0))
-		Check(t, array.BinCount(array.Zeros[uint8](dev, 0, 3), 2), listOf(0, 0))
+		Check(t, array.Histogram(edges, 4, -1, 1), sequence(1, 0, 1, 2))
+		Check(t, array.BinCount(array.Zeros[uint8](dev, 10001), 2), sequence(10001, 0))
+		Check(t, array.BinCount(array.Zeros[uint8](dev, 0, 3), 2), sequence(0, 0))
 	})
 }
 
@@ -246,19 +244,19 @@ func TestHugeOrderAndSearch(t *testing.T) {
 		}
 		const n, each = 1<<32 + 1<<13, 1<<24 + 1<<5
 		indices := array.Indices(b.Dev, n)
-		Check(t, array.Filter(indices, func(i int) bool { return i&(1<<31-1) == 7 }), listOf(7, 1<<31+7, 1<<32+7))
+		Check(t, array.Filter(indices, func(i int) bool { return i&(1<<31-1) == 7 }), sequence(7, 1<<31+7, 1<<32+7))
 		x := array.Map(indices, lowByte)
-		Check(t, array.BinCount(x, 2), listOf(each, each))
+		Check(t, array.BinCount(x, 2), sequence(each, each))
 		sorted := array.Sort(x)
 		defer sorted.Free()
-		Check(t, array.SearchSorted(sorted, array.From(b.Dev, []uint8{1, 128, 255})), listOf(each, 128*each, 255*each))
+		Check(t, array.SearchSorted(sorted, array.From(b.Dev, []uint8{1, 128, 255})), sequence(each, 128*each, 255*each))
 		last := array.From(b.Dev, []int{n - each - 1, n - each, n - 1})
 		if err := array.ScatterAdd(sorted, array.Scalar(n-1), array.Scalar[uint8](3), 0); err != nil {
 			t.Fatal(err)
 		}
-		Check(t, array.Gather(sorted, last, 0), listOf[uint8](254, 255, 2))
+		Check(t, array.Gather(sorted, last, 0), sequence[uint8](254, 255, 2))
 		_, places := array.TopK(x, 2)
-		Check(t, places, listOf(255, 511))
+		Check(t, places, sequence(255, 511))
 
 		thirds := array.FindAll(array.Map(indices, everyThird)) // more than the first room holds
 		defer thirds.Free()

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/numtest"
 	"github.com/gander-gpu/gander/kernel"
 	"github.com/gander-gpu/gander/num"
 )
@@ -64,13 +65,13 @@ func TestCaseSmallFloats(t *testing.T) {
 }
 
 // caseDoubling stores each result as a T, next to those of other items.
-func caseDoubling[T smallFloat[T]](t *testing.T) {
+func caseDoubling[T numtest.Small[T]](t *testing.T) {
 	xs := tabulate(1003, func(i int) float64 { return float64(i%15-7) / 2 })
 	twice := mapped(xs, func(x float64) float64 { return x + x })
 	checkEach(t, "x + x of "+nameOf[T](), gander.Range(len(xs)), doubleEach[T], in(smallFrom[T](xs...)), out(smallFrom[T](twice...)))
 }
 
-func doubleEach[T smallFloat[T]](t kernel.Thread, src, dst []T) {
+func doubleEach[T numtest.Small[T]](t kernel.Thread, src, dst []T) {
 	x := src[t.Index()]
 	dst[t.Index()] = x.Add(x)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gander-gpu/gander"
+	"github.com/gander-gpu/gander/internal/numtest"
 	"github.com/gander-gpu/gander/num"
 )
 
@@ -63,7 +64,7 @@ func fastFloat[T float](p pair[T, T]) (r [16]float64) {
 }
 
 //gander:fastmath
-func fastSmall[T smallFloat[T]](p pair[T, T]) (r [16]float64) {
+func fastSmall[T numtest.Small[T]](p pair[T, T]) (r [16]float64) {
 	a, b := p.a, p.b
 	for i, x := range [...]T{
 		a.Add(b), a.Sub(b), a.Mul(b), a.Div(b), a.Min(b), a.Max(b), a.Neg(), a.Abs(), a.Sqrt(), a.Mul(b).Add(a),

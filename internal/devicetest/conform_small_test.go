@@ -6,25 +6,9 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/gander-gpu/gander/internal/numtest"
 	"github.com/gander-gpu/gander/num"
 )
-
-type smallFloat[T any] interface {
-	num.SmallFloat
-	Add(T) T
-	Sub(T) T
-	Mul(T) T
-	Div(T) T
-	Min(T) T
-	Max(T) T
-	Neg() T
-	Abs() T
-	Sqrt() T
-	Equal(T) bool
-	Less(T) bool
-	LessEqual(T) bool
-	Compare(T) int
-}
 
 // allSmall returns every value of T, in the order of their encodings.
 func allSmall[T num.SmallFloat]() []T {
@@ -80,7 +64,7 @@ func TestConformSmallFloats(t *testing.T) {
 	conformSmall[num.Float8E5M2](t)
 }
 
-func conformSmall[T smallFloat[T]](t *testing.T) {
+func conformSmall[T numtest.Small[T]](t *testing.T) {
 	t.Run(nameOf[T](), func(t *testing.T) {
 		agree(t, "one operand", allSmall[T](), smallOfOne[T])
 		agree(t, "two operands", smallPairs[T](), smallOfTwo[T])
@@ -92,14 +76,14 @@ func conformSmall[T smallFloat[T]](t *testing.T) {
 	})
 }
 
-func smallOfOne[T smallFloat[T]](x T) pair[[5]uint16, float32] {
+func smallOfOne[T numtest.Small[T]](x T) pair[[5]uint16, float32] {
 	classes := uint16(bit(x.IsNaN()) | bit(x.IsInf())<<1)
 	return pair[[5]uint16, float32]{
 		[...]uint16{smallBits(x.Neg()), smallBits(x.Abs()), smallCode(x.Sqrt()), smallCode(x.Add(x)), classes}, x.Float32(),
 	}
 }
 
-func smallOfTwo[T smallFloat[T]](p pair[T, T]) [8]uint16 {
+func smallOfTwo[T numtest.Small[T]](p pair[T, T]) [8]uint16 {
 	a, b := p.a, p.b
 	order := bit(a.Equal(b)) | bit(a.Less(b))<<1 | bit(a.LessEqual(b))<<2 | a.Compare(b)<<3
 	return [...]uint16{
@@ -109,7 +93,7 @@ func smallOfTwo[T smallFloat[T]](p pair[T, T]) [8]uint16 {
 	}
 }
 
-func smallWithConstants[T smallFloat[T]](x T) (r [6][3][8]uint16) {
+func smallWithConstants[T numtest.Small[T]](x T) (r [6][3][8]uint16) {
 	n := 0
 	visit := func(f float64) {
 		c := num.Convert[T](f)

@@ -128,7 +128,7 @@ func (t *Type) spell(exact bool) string {
 	case t.Kind == reflect.Chan:
 		return [...]string{"chan ", "chan<- ", "<-chan "}[t.Len] + parts[0]
 	case t.Kind == reflect.Func:
-		return t.spellFunc(parts[:t.Len], parts[t.Len:])
+		return "func" + Signature(parts[:t.Len], parts[t.Len:], t.Variadic)
 	case len(parts) == 0:
 		return t.Kind.String() + " {}"
 	}
@@ -153,11 +153,12 @@ func (t *Type) spellName(exact bool) string {
 	return name + "[" + strings.Join(args, ",") + "]"
 }
 
-func (t *Type) spellFunc(params, results []string) string {
-	if t.Variadic {
-		params[t.Len-1] = "..." + strings.TrimPrefix(params[t.Len-1], "[]")
+// Signature writes the lists of a function's type as Go's runtime does. It may change params.
+func Signature(params, results []string, variadic bool) string {
+	if last := len(params) - 1; variadic {
+		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
 	}
-	text := "func(" + strings.Join(params, ", ") + ")"
+	text := "(" + strings.Join(params, ", ") + ")"
 	switch len(results) {
 	case 0:
 		return text

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"strconv"
 	"strings"
+
+	"github.com/gander-gpu/gander/internal/gotype"
 )
 
 // typeName writes a type for a refusal.
@@ -94,18 +96,7 @@ func (s spelling) signature(t *types.Signature) string {
 		}
 		return names
 	}
-	params, results := list(t.Params()), list(t.Results())
-	if last := len(params) - 1; t.Variadic() {
-		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
-	}
-	text := "(" + strings.Join(params, ", ") + ")"
-	switch len(results) {
-	case 0:
-		return text
-	case 1:
-		return text + " " + results[0]
-	}
-	return text + " (" + strings.Join(results, ", ") + ")"
+	return gotype.Signature(list(t.Params()), list(t.Results()), t.Variadic())
 }
 
 func braced(keyword string, members []string) string {
