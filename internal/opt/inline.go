@@ -75,8 +75,12 @@ func (in *Inliner) Flatten(entry *ir.Func, rank int) (Flat, error) {
 	if err != nil {
 		return Flat{}, err
 	}
+	kept, err := keepLocals(f)
+	if kept != f {
+		f = in.after("keep", kept)
+	}
 	f = in.after("exits", exitEarly(f))
-	return Flat{f, state.waits}, firstRefusal(f)
+	return Flat{f, state.waits}, cmp.Or(firstRefusal(f), err)
 }
 
 // resolve repeats the passes that feed each other: inlining shows variables to be local, promoting them

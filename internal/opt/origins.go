@@ -23,11 +23,15 @@ type Origins struct {
 	of       [][]*ir.Value
 	contents map[*ir.Value][]*ir.Value // of the pointers stored in an object
 	changed  bool
+	// rounds adds a loop's parameter to the origins of all that is reached through it, and so may be of an earlier round.
+	rounds bool
 }
 
 // FindOrigins analyses a function, without regard to the order of its instructions.
-func FindOrigins(f *ir.Func) *Origins {
-	o := &Origins{of: make([][]*ir.Value, f.Values), contents: map[*ir.Value][]*ir.Value{}, changed: true}
+func FindOrigins(f *ir.Func) *Origins { return findOrigins(f, false) }
+
+func findOrigins(f *ir.Func, rounds bool) *Origins {
+	o := &Origins{of: make([][]*ir.Value, f.Values), contents: map[*ir.Value][]*ir.Value{}, changed: true, rounds: rounds}
 	var pointers []*ir.Value
 	for v := range f.Body.All() {
 		for _, list := range [][]*ir.Value{v.Params, {v}, v.Results} {
@@ -72,15 +76,22 @@ func (o *Origins) visit(v *ir.Value) {
 		for s := range v.Sources() {
 			add(o.Of(s)...)
 		}
+		if o.rounds && v.Op == ir.Param {
+			add(v)
+		}
 	case ir.Store:
 		for _, object := range o.Of(v.Args[0]) {
-			if object.Op != ir.Const {
+			if object.Op != ir.Const && object.Op != ir.Param {
 				o.contents[object] = o.union(o.contents[object], o.Of(v.Args[1]))
 			}
 		}
 	case ir.Load:
 		for _, object := range o.Of(v.Args[0]) {
-			if add(o.contents[object]...); object.Op != ir.Local && object.Op != ir.Const {
+			switch add(o.contents[object]...); object.Op {
+			case ir.Local, ir.Const:
+			case ir.Param:
+				add(object)
+			default:
 				add(v)
 			}
 		}

@@ -2,7 +2,6 @@ package opt
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/gander-gpu/gander/internal/ir"
 )
@@ -11,7 +10,6 @@ import (
 const MaxPrivate = 256 << 10
 
 const (
-	outlives = "cannot keep an address, a closure or an interface value beyond the round of the loop that makes it: that allocates; declare the variable before the loop, or keep a copy"
 	looped   = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
 	mixed    = "cannot use an atomic on what may be either an item's own variable or memory that items share; choose between them before taking the address"
 	tooLarge = "cannot give each item more than 256 KiB of arrays; pass a slice of device memory, with a part for each item"
@@ -19,21 +17,9 @@ const (
 
 // firstRefusal finds the first reason why no device can run a flattened kernel.
 func firstRefusal(f *ir.Func) error {
-	origins, parents, live := FindOrigins(f), f.Parents(), f.Live()
-	// escaped finds the Local that p may point into and that is declared anew by a loop which holder is outside of.
-	escaped := func(p, holder *ir.Value) *ir.Value {
-		for _, local := range origins.Of(p) {
-			for loop := parents[local.ID]; loop != nil && local.Op == ir.Local; loop = parents[loop.ID] {
-				if loop.Op == ir.Loop && (holder == loop || holder.Op == ir.Local && !slices.Contains(ancestors(parents, holder), loop)) {
-					return local
-				}
-			}
-		}
-		return nil
-	}
+	origins, live := FindOrigins(f), f.Live()
 	var private uint64
 	for v := range f.Body.All() {
-		var holders, pointers []*ir.Value
 		switch {
 		case !live[v.ID]:
 		case v.Op == ir.Refuse:
@@ -45,18 +31,6 @@ func firstRefusal(f *ir.Func) error {
 		case v.Op == ir.Local:
 			if private += v.Imm; private > MaxPrivate {
 				return &ir.Error{Pos: v.Pos, Reason: tooLarge}
-			}
-		case v.Op == ir.Store:
-			holders, pointers = origins.Of(v.Args[0]), v.Args[1:]
-		case v.Op == ir.Loop:
-			holders = []*ir.Value{v}
-			pointers = slices.DeleteFunc(slices.Clone(v.Params), func(p *ir.Value) bool { return !live[p.ID] })
-		}
-		for _, p := range pointers {
-			for _, holder := range holders {
-				if local := escaped(p, holder); local != nil {
-					return &ir.Error{Pos: local.Pos, Reason: outlives}
-				}
 			}
 		}
 	}

@@ -86,15 +86,41 @@ func times4k(x []int)          { times1k(x); times1k(x); times1k(x); times1k(x) 
 func times16k(x []int)         { times4k(x); times4k(x); times4k(x); times4k(x) }
 func swells(_ thread, x []int) { times16k(x); times16k(x); times16k(x); times16k(x) }
 
-func keepsAddress(_ thread, x []int) {
-	last := &x[0]
+func collectsAddresses(_ thread, x []int) {
+	var seen [40]*int
 	for i := range x[1] {
-		current := *last + i
-		if i%2 == 0 {
-			last = &current
-		}
+		current := x[0] + i
+		seen[i] = &current
 	}
-	x[2] = *last
+	x[2] = *seen[x[3]]
+}
+
+type link struct {
+	value int
+	next  *link
+}
+
+func prepends(_ thread, x []int) {
+	var list *link
+	for i := range x[1] {
+		first := link{i, list}
+		list = &first
+	}
+	x[2] = list.next.next.value
+}
+
+func linksForward(_ thread, x []int) {
+	var head, tail *link
+	for i := range x[1] {
+		last := link{value: i}
+		if tail == nil {
+			head = &last
+		} else {
+			tail.next = &last
+		}
+		tail = &last
+	}
+	x[2] = head.next.value
 }
 
 func sharesInLoop(t thread, x []int) {

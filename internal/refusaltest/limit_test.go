@@ -12,15 +12,18 @@ import (
 func TestLimits(t *testing.T) {
 	const (
 		recursion = "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"
-		looped    = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
+		collects  = "cannot collect addresses, closures or interface values from the rounds of a loop in an array, a chain or a captured variable: " +
+			"that allocates; keep copies or indices, or declare the variable before the loop"
+		looped = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
 	)
 	checkRefusals(t, []refusal{
 		{recurses, "«endless^(n-2)»: kernel recurses " + recursion + "\n\tin endless, called at «endless^(x[1])»"},
 		{recursesMutually, "«even^(n-1)»: kernel recursesMutually " + recursion + "\n\tin odd, called at «odd^(n-1)»\n\tin even, called at «even^(x[0])»"},
 		{recursesByClosure, "«walk^(x[i])»: kernel recursesByClosure " + recursion + "\n\tin recursesByClosure.func1, called at «walk^(0)»"},
 		{branchesByClosure, "«count^(n-1)»: kernel branchesByClosure " + recursion + "\n\tin branchesByClosure.func1, called at «count^(x[0])»"},
-		{keepsAddress, "«current :=»: kernel keepsAddress cannot keep an address, a closure or an interface value beyond the round of the loop that makes it: " +
-			"that allocates; declare the variable before the loop, or keep a copy"},
+		{collectsAddresses, "«current :=»: kernel collectsAddresses " + collects},
+		{prepends, "«first := link»: kernel prepends " + collects},
+		{linksForward, "«last := link»: kernel linksForward " + collects},
 		{sharesInLoop, "«(t, 4)»: kernel sharesInLoop " + looped},
 		{sharesInGoto, "«(t, 5)»: kernel sharesInGoto " + looped},
 		{sharesByData, "«(t, x[2])»: kernel sharesByData cannot size shared memory by a value that is not known at launch; " +
