@@ -16,7 +16,7 @@ import (
 // [array.Variance] of the row. It stays accurate where the mean is large. A usual epsilon is 1e-5.
 //
 // The scale and the shift are broadcast to the shape of x, so for the last axis they are vectors. Either
-// may be nil.
+// may be nil. A row whose sum of squares overflows gives NaN.
 func LayerNorm[T num.AnyFloat](x, scale, shift array.Expr[T], axis int, epsilon float64) *array.Array[T] {
 	return apply[layerNorm[float32], layerNorm[float64]](normOf(x, scale, shift, axis, epsilon))
 }
@@ -115,6 +115,9 @@ const (
 	meanGZ
 )
 
+// inverseRoot gives NaN for squares that have overflowed, where 0 would make the row a plausible and wrong one.
+func inverseRoot[F num.Float](meanSquare F) F { return num.FMA(meanSquare, 0, 1/num.Sqrt(meanSquare)) }
+
 func standardized[F num.Float](x F, s fold.Summary[F]) F {
 	return num.FMA(x-s.Centre, s.Sums[factor], s.Sums[offset])
 }
@@ -142,7 +145,7 @@ func (layerNorm[F]) Rebase(s fold.Sums[F], n, from, to F) fold.Sums[F] {
 
 func (layerNorm[F]) Finish(s fold.Summary[F], c fold.Constants[F]) fold.Sums[F] {
 	miss, g := F(s.Sums[0]*c.Share), F(s.Sums[2]*c.Share)
-	f := 1 / num.Sqrt(max(num.FMA(-miss, miss, F(s.Sums[1]*c.Share)), 0)+c.Epsilon)
+	f := inverseRoot(max(num.FMA(-miss, miss, F(s.Sums[1]*c.Share)), 0) + c.Epsilon)
 	return fold.Sums[F]{factor: f, offset: F(-miss * f), meanG: g, meanGZ: F(num.FMA(-miss, g, F(s.Sums[3]*c.Share)) * f)}
 }
 
@@ -168,7 +171,7 @@ func (rmsNorm[F]) Terms(e fold.Element[F], _ F) fold.Sums[F] {
 }
 
 func (rmsNorm[F]) Finish(s fold.Summary[F], c fold.Constants[F]) fold.Sums[F] {
-	f := 1 / num.Sqrt(num.FMA(s.Sums[0], c.Share, c.Epsilon))
+	f := inverseRoot(num.FMA(s.Sums[0], c.Share, c.Epsilon))
 	return fold.Sums[F]{factor: f, meanGZ: F(F(s.Sums[1]*c.Share) * f)}
 }
 

@@ -138,6 +138,17 @@ func TestNormOfRowsWithLargeMean(t *testing.T) {
 	}
 }
 
+func TestNormsThatOverflowGiveNaN(t *testing.T) {
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		x := array.From(dev, []float32{1e20, -1e20, 0x1p60, -0x1p60}).Reshape(2, 2)
+		for _, y := range []*array.Array[float32]{nn.LayerNorm(x, nil, nil, 1, 0), nn.RMSNorm(x, nil, nil, 1, 0)} {
+			if got := download(t, y).Data; !math.IsNaN(got[0]) || !math.IsNaN(got[1]) || got[2] != 1 || got[3] != -1 {
+				t.Errorf("got %v", got)
+			}
+		}
+	})
+}
+
 func TestSpecialValues(t *testing.T) {
 	inf, nan := math.Inf(1), math.NaN()
 	cases := []struct {
