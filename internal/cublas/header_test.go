@@ -1,6 +1,7 @@
 package cublas
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gander-gpu/gander/internal/headertest"
@@ -19,7 +20,7 @@ var prototypes = map[string]string{
 }
 
 func TestAgreesWithHeader(t *testing.T) {
-	source := ""
+	var source strings.Builder
 	for name, value := range map[string]any{
 		"CUDA_R_32F": Float32, "CUDA_R_64F": Float64, "CUDA_R_16F": Float16, "CUDA_R_16BF": BFloat16,
 		"CUDA_C_32F": Complex64, "CUDA_C_64F": Complex128,
@@ -28,10 +29,10 @@ func TestAgreesWithHeader(t *testing.T) {
 		"CUBLAS_STATUS_SUCCESS": 0, "(unsigned)CUBLAS_GEMM_DEFAULT": defaultAlgorithm >> 32,
 		"CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION": fullPrecisionSums,
 	} {
-		source += headertest.Equal(name, value)
+		source.WriteString(headertest.Equal(name, value))
 	}
 	for name := range new(library).functions() {
-		source += headertest.Typed(name, prototypes[name])
+		source.WriteString(headertest.Typed(name, prototypes[name]))
 	}
-	headertest.Compile(t, "#include <cublas_v2.h>\n", source)
+	headertest.Compile(t, "#include <cublas_v2.h>\n", source.String())
 }

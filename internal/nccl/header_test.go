@@ -1,6 +1,7 @@
 package nccl
 
 import (
+	"strings"
 	"testing"
 	"unsafe"
 
@@ -26,18 +27,18 @@ var prototypes = map[string]string{
 }
 
 func TestAgreesWithHeader(t *testing.T) {
-	source := ""
+	var source strings.Builder
 	for name, value := range map[string]any{
 		"ncclSuccess": 0, "ncclSum": sum, "sizeof(ncclUniqueId)": unsafe.Sizeof(ID{}), "sizeof(CUuuid)": unsafe.Sizeof(Card{}),
 		"ncclUint8": bytes, "ncclFloat16": Float16, "ncclFloat32": Float32, "ncclFloat64": Float64, "ncclBfloat16": BFloat16,
 	} {
-		source += headertest.Equal(name, value)
+		source.WriteString(headertest.Equal(name, value))
 	}
 	for name := range functions {
-		source += headertest.Typed(name, prototypes[name])
+		source.WriteString(headertest.Typed(name, prototypes[name]))
 	}
 	for name := range driverFunctions {
-		source += headertest.Typed(name, prototypes[name])
+		source.WriteString(headertest.Typed(name, prototypes[name]))
 	}
-	headertest.Compile(t, "#include <cuda.h>\n#include <nccl.h>\n", source)
+	headertest.Compile(t, "#include <cuda.h>\n#include <nccl.h>\n", source.String())
 }
