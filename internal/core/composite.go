@@ -47,6 +47,7 @@ type Bindings struct {
 type boundArray struct {
 	*Span
 	offset int64
+	output bool
 }
 
 // Reset empties b, and keeps its memory.
@@ -75,8 +76,19 @@ func (b *Bindings) Bytes(value []byte) Operand {
 // Array binds a slice of all that s reaches, from its lowest address to its highest.
 func (b *Bindings) Array(s *Span) Operand {
 	o := b.next()
-	b.arrays = append(b.arrays, boundArray{s, int64(8 * len(b.words))})
+	b.arrays = append(b.arrays, boundArray{Span: s, offset: int64(8 * len(b.words))})
 	b.words = append(b.words, 0, 0, 0)
+	return o
+}
+
+// Output says that a composite stores to the array that is bound as o, and gives o.
+func (b *Bindings) Output(o Operand) Operand {
+	_, offset := o.Split()
+	for i := range b.arrays {
+		if a := &b.arrays[i]; a.offset == int64(offset) {
+			a.output = true
+		}
+	}
 	return o
 }
 
@@ -131,6 +143,13 @@ func (l *launch) packComposite(d *Device, c *Composite, m move) error {
 		}
 	}
 	return nil
+}
+
+// onlyLoads reports whether the array at an offset in the arguments is one that composites do not store to.
+func (l *launch) onlyLoads(offset int64) bool {
+	return slices.ContainsFunc(l.composites, func(c compositeArg) bool {
+		return slices.ContainsFunc(c.bindings.arrays, func(a boundArray) bool { return c.base+a.offset == offset && !a.output })
+	})
 }
 
 func (c compositeArg) appendKey(key []byte) []byte {

@@ -97,7 +97,7 @@ func (p *Plan) load(c *core.Composite, e *entry) core.Operand {
 
 func (p *Plan) store(c *core.Composite, array int, v core.Operand) {
 	e := &p.entries[array]
-	c.Call(e.elem.store, p.bind(e), p.offset(c, e.strides), v)
+	c.Call(e.elem.store, p.bindings.Output(p.bind(e)), p.offset(c, e.strides), v)
 }
 
 // bind makes an array or a scalar an argument.

@@ -29,7 +29,7 @@ func (p *Plan) Updater(operand int, update core.Func) *core.Composite {
 	c := p.newComposite()
 	if p.err == nil {
 		e := &p.entries[p.roots[operand]]
-		c.Call(update, p.bind(e), p.offset(c, e.strides), core.Param(len(p.bands)))
+		c.Call(update, p.bindings.Output(p.bind(e)), p.offset(c, e.strides), core.Param(len(p.bands)))
 	}
 	return c
 }

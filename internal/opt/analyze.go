@@ -12,6 +12,8 @@ type Plan struct {
 	// Reads and Writes list the offsets, in the arguments, of the arrays that the kernel may read
 	// and write. AnyArray stands for all of them.
 	Reads, Writes []int64
+	// Aborts says that some path always ends in a panic. The stores that followed it are gone from Writes.
+	Aborts bool
 	// Cooperative says that items wait for each other.
 	Cooperative bool
 
@@ -163,6 +165,7 @@ func (a *Analysis) findAccesses() {
 			a.Writes = append(a.Writes, a.arrays(v.Args[0])...)
 		}
 	}
+	a.Aborts = a.f.Uses(ir.Panic)
 	slices.Sort(a.Reads)
 	slices.Sort(a.Writes)
 	a.Reads, a.Writes = slices.Compact(a.Reads), slices.Compact(a.Writes)
