@@ -76,6 +76,21 @@ func TestBadLaunchesAreExplained(t *testing.T) {
 	}
 }
 
+func TestErrorOfAnArgument(t *testing.T) {
+	dev := must(gander.Open("go"))(t)
+	x, freed := array.Zeros[float32](dev, 1), array.Zeros[float32](dev, 1)
+	freed.Free()
+	const want = "gander: argument 3 of kernel gander_test.saxpy: the array has been freed"
+	if err := gander.Launch(dev, gander.Range(1), saxpy, float32(2), x, freed); !errors.Is(err, gander.ErrFreed) || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	// The sum's scratch memory is an argument of the library's kernel.
+	err := errors.Join(dev.SetMemoryLimit(64<<20), array.Sum(x.Broadcast(1<<48)).Err())
+	if !errors.Is(err, gander.ErrOutOfMemory) || !strings.HasPrefix(err.Error(), "gander: device go: out of memory") {
+		t.Errorf("got %v, want only the lack of memory", err)
+	}
+}
+
 func TestLaunchMakesNoGarbage(t *testing.T) {
 	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector empties pools")

@@ -41,7 +41,7 @@ func Use(dev *gander.Device, call func(stream uintptr, addresses []uintptr) erro
 	for i, a := range arrays {
 		var err error
 		if spans[i], err = spanOf(a); err != nil {
-			return fmt.Errorf("gander: array %d: %w", i+1, err)
+			return core.Within(fmt.Sprint("array ", i+1), err)
 		}
 	}
 	return (*core.Device)(dev).Foreign("foreign call", spans, spans, func(stream uintptr, addresses []uintptr) error {

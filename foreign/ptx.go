@@ -67,7 +67,7 @@ func (k *Kernel) Launch(dev *gander.Device, grid gander.Grid, shared int, args .
 			reflect.NewAt(t, unsafe.Pointer(&words[k.offsets[i]/8])).Elem().Set(reflect.ValueOf(arg))
 		}
 		if err != nil {
-			return fmt.Errorf("gander: argument %d of kernel %s: %w", i+1, k.name, err)
+			return core.ArgumentError(k.name, i, err)
 		}
 	}
 	return (*core.Device)(dev).LaunchEntry(k.entry, core.Grid(grid), int64(shared), words, arrays)

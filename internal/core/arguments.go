@@ -49,7 +49,7 @@ func (s *parameters) countError(given int) error {
 }
 
 func (s *parameters) argumentError(i int, err error) error {
-	return fmt.Errorf("gander: argument %d of kernel %s: %w", i+1, s.name, err)
+	return ArgumentError(s.name, i, err)
 }
 
 // planArgument adds to p the moves that make parameter i of an argument, whose type is nil if it is.

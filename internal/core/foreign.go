@@ -186,7 +186,7 @@ func (d *Device) LaunchEntry(e *Entry, grid Grid, shared int64, args []uint64, a
 		}
 		address, err := l.borrow(d, arrays[i:i+1], func(int) bool { return true })
 		if err != nil {
-			return fmt.Errorf("gander: argument %d of kernel %s: %w", i+1, e.kernel.name, err)
+			return ArgumentError(e.kernel.name, i, err)
 		}
 		args[e.offsets[i]/8], l.reads = uint64(address[0]), append(l.reads, a.Buffer.storage)
 	}
