@@ -55,12 +55,6 @@ func Select[T any](x Expr[T], mask Expr[bool]) *Array[T] {
 // smallRoom is the bytes that are not worth a launch to win back.
 const smallRoom = 64 << 10
 
-// Find gives the first row-major index at which mask is true, or -1, in an array with no axes. It is a [Reduce].
-func Find(mask Expr[bool]) *Array[int] { return Reduce(MapIndexed(mask, indexIf), -1, earlier) }
-
-func indexIf(i int, chosen bool) int { return choose(chosen, i, -1) }
-func earlier(i, j int) int           { return int(min(uint(i), uint(j))) }
-
 // FindAll gives the row-major indices at which mask is true, in ascending order. See [Select].
 func FindAll(mask Expr[bool]) *Array[int] {
 	n := fuse.NodeOf(mask)

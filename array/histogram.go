@@ -46,7 +46,7 @@ func countBins[I num.Integer](x Expr[I], bins int) *Array[int] {
 	if p.Err() != nil {
 		return failed[int](p.Err())
 	}
-	p.SplitAt()
+	p.SplitAsStored()
 	totals := Zeros[int](p.Device(), bins)
 	if fuse.NodeOf(totals).Err != nil {
 		return totals

@@ -147,6 +147,12 @@ func (p *Plan) SplitAt(cuts ...int) {
 	}
 }
 
+// SplitAsStored makes one band that goes through the elements in the order of memory.
+func (p *Plan) SplitAsStored() {
+	p.SplitAt()
+	p.SortAxes(p.bands[0])
+}
+
 // Len is the number of indices in a band.
 func (p *Plan) Len(band int) int {
 	if p.err != nil {

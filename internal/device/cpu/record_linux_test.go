@@ -3,6 +3,7 @@ package cpu
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -110,4 +111,58 @@ func TestStoresAtRanks(t *testing.T) {
 
 func bytesOf(words []uintptr) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))
+}
+
+// Each item negates some fields of a record far from its neighbours'. Inactive items have wild indices, and the
+// fields of the first and last records touch the ends of memory.
+func TestScatteredRecords(t *testing.T) {
+	const area, stride, records = 1 << 16, 200, 300
+	eachTarget(t, func(t *testing.T, dev device.Device) {
+		src, dst := noise(t, area), fenced(t, area)
+		picks := make([]int32, records)
+		for i, record := range rand.New(rand.NewPCG(5, 6)).Perm(records) {
+			if picks[i] = int32(record); i%7 == 3 && record > 0 && record < records-1 {
+				picks[i] = -1 << 22
+			}
+		}
+		for _, size := range []int{1, 2, 4, 8} {
+			for _, fields := range [][]int{{0, 1}, {0, 1, 2, 3}, {3, 0, 2}, {6, 5, 4, 3, 2, 1, 0}, {0, 1, 2, 3, 5, 6, 7, 8, 9}, rand.New(rand.NewPCG(7, 8)).Perm(21)} {
+				for _, loaded := range []bool{false, true} {
+					k := load(t, dev, func(b *ir.Builder) {
+						record := b.Pure(ir.Item, ir.I32, 0, 2)
+						if loaded {
+							record = b.Load(ir.I32, 4, 0, b.Index(b.Arg(ir.Ptr, ir.FirstArg+16), record, 4))
+						}
+						field := func(array int64, k int) *ir.Value {
+							return b.Field(b.Index(b.Arg(ir.Ptr, ir.FirstArg+8*array), record, stride), int64(k*size))
+						}
+						b.When(b.Op(ir.Le, b.Int(ir.I32, 0), record), func() {
+							var values []*ir.Value
+							for _, k := range fields {
+								values = append(values, b.Load(wordFor(size), int64(size), 0, field(0, k)))
+							}
+							for i, k := range fields {
+								b.Store(int64(size), field(1, k), b.OpInt(ir.Xor, values[i], -1))
+							}
+						})
+					})
+					for _, origin := range []int{0, area - (records-1)*stride - (slices.Max(fields)+1)*size} {
+						want := make([]byte, area)
+						for record := range records {
+							for at := range stride {
+								if i := origin + record*stride + at; slices.Contains(fields, at/size) && (!loaded || slices.Contains(picks, int32(record))) {
+									want[i] = ^src[i]
+								}
+							}
+						}
+						clear(dst)
+						if launch(t, k, records, address(&src[origin]), address(&dst[origin]), address(&picks[0])); !bytes.Equal(dst, want) {
+							t.Errorf("fields %v of %d bytes from %d, by loaded indices %t: wrong result", fields, size, origin, loaded)
+						}
+					}
+					k.Release()
+				}
+			}
+		}
+	})
 }

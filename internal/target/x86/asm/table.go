@@ -113,6 +113,7 @@ var (
 	VPSLLI   = Pair{shift("vpslld", 0x72, 6, both), shift("vpsllq", 0x73, 6, both|evexW1)}
 	VPSRLI   = Pair{shift("vpsrld", 0x72, 2, both), shift("vpsrlq", 0x73, 2, both|evexW1)}
 	VPSHUFB  = define("vpshufb", 0x66_38_00, dstAB, both) // the bytes of A that B names
+	VSHUFPS  = define("vshufps", 0x0F_C6, dstAB, both|imm8)
 	VPSADBW  = define("vpsadbw", 0x66_0F_F6, dstAB, both)
 	VPERMD   = define("vpermd", 0x66_38_36, dstAB, both) // the lanes of B that A names
 
@@ -159,10 +160,10 @@ var (
 	}
 	VPBLENDD     = define("vpblendd", 0x66_3A_02, dstAB, vex|imm8)
 	VMOVMSK      = floats("vmovmsk", 0x0F_50, vex|NoMemory)
-	VSHUFPS      = define("vshufps", 0x0F_C6, dstAB, vex|imm8)
 	VPERMQ       = define("vpermq", 0x66_3A_00, dstAB, vex|w1|imm8)
 	VINSERTI128  = define("vinserti128", 0x66_3A_38, dstAB, vex|imm8)
 	VEXTRACTI128 = define("vextracti128", 0x66_3A_39, aDst, vex|imm8)
+	VSTOREI128   = define("vextracti128", 0x66_3A_39, aB, vex|imm8|Effect)
 	VSTOREQ      = define("vmovq", 0x66_0F_D6, aB, vex|Effect)
 	VMASKLOAD    = byW("vpmaskmovd", "vpmaskmovq", 0x66_38_8C, dstMaskMem, vex)
 	VMASKSTORE   = byW("vpmaskmovd", "vpmaskmovq", 0x66_38_8E, aMaskMem, vex|Effect)
@@ -181,6 +182,8 @@ var (
 	VPERMI2D      = define("vpermi2d", 0x66_38_76, dstAB, evex) // the lanes of A and B that Tied names
 	VINSERTI64X4  = define("vinserti64x4", 0x66_3A_3A, dstAB, evex|w1|imm8|half)
 	VEXTRACTI64X4 = define("vextracti64x4", 0x66_3A_3B, aDst, evex|w1|imm8)
+	VINSERTI32X4  = define("vinserti32x4", 0x66_3A_38, dstAB, evex|imm8|quarter)
+	VSTOREI32X4   = define("vextracti32x4", 0x66_3A_39, aB, evex|imm8|quarter|Effect)
 	VMOVDQU       = byW("vmovdqu32", "vmovdqu64", 0xF3_0F_6F, dstAB, evex)
 	VMOVDQUSTORE  = byW("vmovdqu32", "vmovdqu64", 0xF3_0F_7F, aB, evex|Effect)
 	VPMOVDB       = define("vpmovdb", 0xF3_38_31, aB, evex|quarter|Effect)

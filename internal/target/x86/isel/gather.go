@@ -108,6 +108,7 @@ func (g *gen) irregular(a access) *value {
 	// An index that is clamped, wrapped or put together from coordinates still mostly steps by one.
 	index, scale := terms[0].index, terms[0].scale
 	g.index(index) // here, where later accesses can share it
+	g.prefetch(a, g.advance(base, index, scale), scale)
 	g.test(g.singleForm(index, asBreaks, func() asm.Reg {
 		first := g.splat(index.typ, g.unary(asm.VBROADCAST.Of(index.size()), g.parts(index)[0]))
 		return g.scalar(g.compare(ir.Ne, index, g.integerOp(ir.Add, 0, first, g.steps(index.typ, 1))))

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/target/x86/asm"
 )
@@ -25,51 +27,66 @@ func (g *gen) passesFields(v *ir.Value) bool {
 	return v.Op == ir.Load && len(g.fields) > 0 && apart(v, g.fields[0])
 }
 
-// fieldsOf gives the loads, one for each field, of the record that the first of some code begins to load.
-// It gives none unless they all surely run, and would give the same if they ran now.
+// lookAhead bounds the search for the neighbours of a load, in instructions.
+const lookAhead = 1024
+
+// neighbours gives the first of some code, which is a load, and the loads of its size that are a constant away
+// from it. They all surely run, and would give the same if they ran now.
+func (g *gen) neighbours(code ir.Region) (loads []*ir.Value) {
+	first, stored := code[0], false
+	base, _ := first.Args[0].Address()
+	for _, v := range code[:min(len(code), lookAhead)] {
+		switch {
+		case !g.live[v.ID] || v.Op.IsPure():
+		case v.Op == ir.Store:
+			stored = stored || !apart(first, v)
+		case v.Op != ir.Load:
+			return loads
+		default:
+			if other, _ := v.Args[0].Address(); other == base && v.Imm == first.Imm && (!stored || v.Flags&ir.ReadOnly != 0) {
+				loads = append(loads, v)
+			}
+		}
+	}
+	return loads
+}
+
+// fieldsOf gives the loads, one for each field, of the record that the first of some code begins to load, or none.
 func (g *gen) fieldsOf(code ir.Region) []*ir.Value {
 	first := code[0]
 	p, size := g.value(first.Args[0]), int64(first.Imm)
 	if unit := max(size, 4); p.shape != stepping || p.stride <= size || p.stride%unit != 0 || p.stride > maxStride*unit {
 		return nil
 	}
-	base, start := first.Args[0].Address()
-	fields, found, stored := make([]*ir.Value, p.stride/size), 0, false
-	for _, v := range code {
-		switch {
-		case !g.live[v.ID] || v.Op.IsPure():
-		case v.Op == ir.Store:
-			stored = stored || !apart(first, v)
-		case v.Op != ir.Load:
-			return nil
-		default:
-			other, offset := v.Args[0].Address()
-			if offset -= start; other != base || v.Imm != first.Imm || offset < 0 || offset >= p.stride || offset%size != 0 ||
-				stored && v.Flags&ir.ReadOnly == 0 || fields[offset/size] != nil {
-				continue
-			}
+	fields := make([]*ir.Value, p.stride/size)
+	for _, v := range slices.Backward(g.neighbours(code)) {
+		if offset := offsetOf(v) - offsetOf(first); offset >= 0 && offset < p.stride && offset%size == 0 {
 			fields[offset/size] = v
-			if found++; found == len(fields) {
-				return fields
-			}
 		}
 	}
-	return nil
+	if slices.Contains(fields, nil) {
+		return nil
+	}
+	return fields
 }
 
-// loadRecord loads ahead the record, if any, that the first of some code begins to load.
-func (g *gen) loadRecord(code ir.Region) {
+// loadAhead makes the first of some code, which is a load, together with its neighbours if that is quicker.
+func (g *gen) loadAhead(earlier, code ir.Region) {
 	if _, loaded := g.loaded[code[0]]; loaded {
 		return
 	}
-	fields := g.fieldsOf(code)
-	if fields == nil {
-		return
+	if fields := g.fieldsOf(code); fields != nil {
+		g.loadRecord(fields)
+	} else {
+		g.loadWindow(earlier, code)
 	}
-	if !g.passesFields(code[0]) {
+}
+
+func (g *gen) loadRecord(fields []*ir.Value) {
+	if !g.passesFields(fields[0]) {
 		g.storeFields()
 	}
-	a := g.access(code[0], ir.I32)
+	a := g.access(fields[0], ir.I32)
 	size, stride, m := a.size, a.size*len(fields), g.address(a.pointer)
 	g.prefetch(a, m, int64(stride))
 	if a.size = max(size, 4); size == 8 {

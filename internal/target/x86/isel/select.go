@@ -132,7 +132,7 @@ func (g *gen) region(body ir.Region) {
 			}
 			g.from = v.ID + 1
 			if v.Op == ir.Load {
-				g.loadRecord(body[i:])
+				g.loadAhead(body[:i], body[i:])
 			}
 			if v.Op.IsConstruct() {
 				g.construct(v, body[i+1:])

@@ -93,18 +93,32 @@ func (g *gen) storeStrided(m asm.Mem, stride int, fields []field, output bool) {
 	}
 }
 
-// deferField holds back a strided store, so that those to the other fields of the element can join it.
+// inRecords reports whether the lanes of a store lie in records that are worth assembling as whole vectors.
+func (g *gen) inRecords(v *ir.Value) bool {
+	p := g.value(v.Args[0])
+	return p.shape == stepping && p.stride != int64(v.Imm) && p.stride%4 == 0 && int64(v.Imm) <= abs(p.stride) && abs(p.stride) <= 2*maxStride*8
+}
+
+// deferField holds back a strided or scattered store, so that those to the other fields of the element can join it.
 func (g *gen) deferField(v *ir.Value) bool {
-	p, size := g.value(v.Args[0]), int64(v.Imm)
-	if v.Op != ir.Store || p.shape != stepping || p.stride == size || max(size, 4) != v.Args[1].Type.Size() ||
-		p.stride%4 != 0 || abs(p.stride) < size || abs(p.stride) > 2*maxStride*8 {
+	size, reach := int64(v.Imm), int64(4*windowBytes)
+	if v.Op != ir.Store || max(size, 4) != v.Args[1].Type.Size() {
+		return false
+	}
+	if g.inRecords(v) {
+		reach = abs(g.value(v.Args[0]).stride)
+	} else if !g.scattered(v.Args[0], int(size)) {
 		return false
 	}
 	base, offset := v.Args[0].Address()
 	for _, other := range g.fields {
 		otherBase, otherOffset := other.Args[0].Address()
 		span := max(offset+size, otherOffset+int64(other.Imm)) - min(offset, otherOffset)
-		if otherBase != base || span > abs(p.stride) || min(size, 4) != min(int64(other.Imm), 4) || (offset-otherOffset)%min(size, 4) != 0 {
+		unit, mixed := size, other.Imm != v.Imm
+		if g.inRecords(v) {
+			unit, mixed = min(size, 4), min(size, 4) != min(int64(other.Imm), 4)
+		}
+		if otherBase != base || span > reach || mixed || offset == otherOffset || (offset-otherOffset)%unit != 0 || g.inRecords(v) != g.inRecords(other) {
 			g.storeFields()
 			break
 		}
@@ -117,6 +131,10 @@ func (g *gen) deferField(v *ir.Value) bool {
 func (g *gen) storeFields() {
 	stores := g.fields
 	if g.fields = nil; len(stores) == 0 {
+		return
+	}
+	if !g.inRecords(stores[0]) {
+		g.storeWindows(stores)
 		return
 	}
 	first := stores[0].Args[0]
