@@ -25,22 +25,11 @@ type program struct {
 	err   error
 
 	mu       sync.Mutex
-	inputs   []int // the offsets of the arguments that the plan reads
-	outcomes [recentOutcomes]outcome
-	latest   int // the outcome of the last launch
+	outcomes outcomes
+	values   []interval.Interval // of the last run of the plan
 	facts    []bool
 	variants []*variant
 }
-
-// outcome is what a run of the plan gave. A program keeps a few, as the passes of an algorithm often
-// take the same few arguments in turn, and the plan of a large kernel takes longer than a launch.
-type outcome struct {
-	inputs []uint64
-	values []interval.Interval
-	chosen *variant // nil if the outcome is of no use
-}
-
-const recentOutcomes = 8
 
 // variant is the code of a program that relies on some of its facts.
 type variant struct {
@@ -73,7 +62,7 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 		}
 		start := time.Now()
 		if p.Program, p.err = compile.New(r); p.err == nil {
-			p.inputs, p.title = p.Plan.Program.Inputs(), title(p.Name, r.Funcs)
+			p.outcomes.inputs, p.title = p.Plan.Program.Inputs(), title(p.Name, r.Funcs)
 			d.timeOnHost(profile.Compile, label{name: p.title}, start)
 		}
 	})
@@ -86,50 +75,41 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 func (p *program) choose(d *Device, l *launch) (*variant, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	o := p.outcome(l)
-	if o.values[p.SharedOK] != interval.True {
-		return nil, fmt.Errorf("gander: kernel %s asks for shared memory of a negative or absurd length", p.Name)
-	}
-	if l.Shared = o.values[p.Shared].Lo; l.Shared > d.info.MaxShared {
-		return nil, fmt.Errorf("gander: kernel %s needs %d bytes of shared memory a group, and device %s has %d", p.Name, l.Shared, d.name, d.info.MaxShared)
-	}
+	o := p.outcomes.find(l.words)
 	if o.chosen == nil {
-		if d.driver.Target() == nil {
-			return nil, nil
-		}
-		var err error
-		if o.chosen, err = p.variant(d, o.values); err != nil {
+		if err := p.plan(d, l.Args, o); err != nil {
 			return nil, err
 		}
 	}
-	k, own := o.chosen, len(l.words)
-	l.resize(int64(8 * (own + len(p.Derived))))
-	for i, r := range p.Derived {
-		l.words[own+i] = uint64(o.values[r].Lo)
+	k := o.chosen
+	if l.Shared = o.shared; k == nil {
+		return nil, nil
 	}
+	l.words = append(l.words, o.derived...)
+	l.Args = wordBytes(l.words)
 	l.set(ir.TablesArg, uint64(k.tables))
 	l.Groups = [3]int{covering(l.Extent[0], l.Group[0]), covering(l.Extent[1], l.Group[1]), covering(l.Extent[2], l.Group[2]*k.ItemsPerThread)}
 	l.Groups = k.Folding.Fold(l.Groups)
 	return k, nil
 }
 
-// outcome finds the plan's outcome for a launch, or runs the plan in place of the next one in turn.
-func (p *program) outcome(l *launch) *outcome {
-	for k := range recentOutcomes {
-		i := (p.latest + k) % recentOutcomes
-		o := &p.outcomes[i]
-		if o.chosen != nil && slices.EqualFunc(p.inputs, o.inputs, func(offset int, was uint64) bool { return l.words[offset/8] == was }) {
-			p.latest = i
-			return o
-		}
+// plan fills in the outcome for some arguments.
+func (p *program) plan(d *Device, args []byte, o *outcome) (err error) {
+	p.values = p.Plan.Program.Run(args, p.values)
+	if p.values[p.SharedOK] != interval.True {
+		return fmt.Errorf("gander: kernel %s asks for shared memory of a negative or absurd length", p.Name)
 	}
-	p.latest = (p.latest + 1) % recentOutcomes
-	o := &p.outcomes[p.latest]
-	o.inputs, o.values, o.chosen = o.inputs[:0], p.Plan.Program.Run(l.Args, o.values), nil
-	for _, offset := range p.inputs {
-		o.inputs = append(o.inputs, l.words[offset/8])
+	if o.shared = p.values[p.Shared].Lo; o.shared > d.info.MaxShared {
+		return fmt.Errorf("gander: kernel %s needs %d bytes of shared memory a group, and device %s has %d", p.Name, o.shared, d.name, d.info.MaxShared)
 	}
-	return o
+	o.derived = o.derived[:0]
+	for _, r := range p.Derived {
+		o.derived = append(o.derived, uint64(p.values[r].Lo))
+	}
+	if d.driver.Target() != nil {
+		o.chosen, err = p.variant(d, p.values)
+	}
+	return err
 }
 
 // covering gives how many groups of a size cover n items.
