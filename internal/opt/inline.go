@@ -70,12 +70,17 @@ type Flat struct {
 // Flatten inlines all calls of a kernel's entry point, for a range of the given rank.
 // If no device can run it, the error is an *ir.Error.
 func (in *Inliner) Flatten(entry *ir.Func, rank int) (Flat, error) {
-	state := &inlining{Inliner: in, inlined: map[inlinedCall]bool{}, rank: rank}
+	state := in.begin(rank, newRecursions())
 	f, err := state.resolve(in.after("lower", entry))
-	if err != nil {
-		return Flat{}, err
+	for err != nil {
+		next := state.retry()
+		if next == nil {
+			return Flat{}, err
+		}
+		state = in.begin(rank, next)
+		f, err = state.resolve(entry)
 	}
-	kept, err := keepLocals(f)
+	kept, err := keepLocals(f, state.recursions)
 	if kept != f {
 		f = in.after("keep", kept)
 	}
@@ -89,7 +94,7 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 	in, guessed := s.Inliner, guesses{}
 	for first := true; ; first = false {
 		changed := false
-		if first || f.Body.Contains(isDirectCall) {
+		if first || f.Body.Contains(s.isPending) {
 			if f, changed = ir.Rewrite(f, s.replace), true; s.err != nil {
 				return nil, s.err
 			}
@@ -111,6 +116,9 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 			f = in.after("forward", g)
 			continue
 		}
+		if s.partial {
+			return f, nil
+		}
 		if f.Uses(ir.Call) {
 			f = in.after("devirtualize", devirtualize(f, guessed))
 		} else if g, ok := promote(f, true); ok {
@@ -123,6 +131,8 @@ func (s *inlining) resolve(f *ir.Func) (*ir.Func, error) {
 
 func isDirectCall(v *ir.Value) bool { return v.Op == ir.Call && v.Args[0].Op == ir.Symbol }
 
+func (s *inlining) isPending(v *ir.Value) bool { return isDirectCall(v) && !s.stays(directCallee(v)) }
+
 type inlinedCall struct {
 	pos    *ir.Pos
 	callee *ir.Func
@@ -130,6 +140,8 @@ type inlinedCall struct {
 
 type inlining struct {
 	*Inliner
+	*recursions
+	partial   bool // the function is not a kernel, so its launch is unknown, and so are the targets of some calls
 	rank      int
 	active    []*ir.Func
 	inlined   map[inlinedCall]bool // in any round
@@ -141,6 +153,10 @@ type inlining struct {
 	err       error
 }
 
+func (in *Inliner) begin(rank int, known *recursions) *inlining {
+	return &inlining{Inliner: in, recursions: known, inlined: map[inlinedCall]bool{}, rank: rank}
+}
+
 func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
 	padding := uint64(3 - s.rank)
 	s.waits, s.work = s.waits || v.Op.IsSync(), s.work+1
@@ -148,6 +164,10 @@ func (s *inlining) replace(r *ir.Rewriter, v *ir.Value) bool {
 	case v.Op.IsConstruct() && r.Depth() >= maxNesting:
 		s.err = cmp.Or[error](s.err, s.limit(r), &ir.Error{Pos: r.Pos, Reason: tooDeep})
 		r.Emit(ir.Unreachable, ir.Void, 0)
+	case s.partial && v.Op != ir.Call:
+		return false
+	case (v.Op.IsSync() || v.Op == ir.Shared) && s.inside(r.Pos):
+		r.Refuse(waitsInRecursion)
 	case v.Op == ir.GroupSize:
 		r.Set(v, r.Int(ir.I64, int64(r.Group()[v.Imm])))
 	case (v.Op == ir.Item || v.Op == ir.GroupID) && v.Imm < padding:
@@ -169,9 +189,12 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 	case callee == nil:
 		r.Emit(ir.Unreachable, ir.Void, 0)
 		return true
+	case s.stays(callee):
+		return false
 	case slices.Contains(s.active, callee):
 		// It waits for the next round, by when the passes may have seen that it is not reached.
 		s.recursion, s.direct = r.Pos, true
+		s.note(r.Pos, callee, r.MapAll(v.Args), r.Size())
 		return false
 	}
 	// A closure that calls itself by way of a variable shows only one call in each round.
@@ -182,12 +205,16 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 		}
 	}
 	s.inlined[inlinedCall{r.Pos, callee}] = true
-	s.work += callCost + s.prepare(callee).Values/callCost
+	var body *ir.Func
+	if body, s.err = s.body(r.Pos, callee); s.err != nil {
+		return false
+	}
+	s.work += callCost + body.Values/callCost
 	if s.err = s.limit(r); s.err != nil {
 		return false
 	}
 	s.active = append(s.active, callee)
-	results := splice(r.Builder, s.prepare(callee), r.MapAll(v.Args[1:]), s.replace)
+	results := splice(r.Builder, body, r.MapAll(v.Args[1:]), s.replace)
 	s.active = s.active[:len(s.active)-1]
 	for i, x := range results {
 		r.Set(v.Results[i], x)
@@ -201,8 +228,9 @@ func (s *inlining) limit(r *ir.Rewriter) error {
 		depth++
 	}
 	switch {
-	case s.recursion != nil && (depth > MaxCallDepth || r.Size() > maxRecursiveSize || r.Depth() >= maxNesting || s.work > maxInlined || s.hidden > maxHiddenDepth):
-		return &ir.Error{Pos: outermostRepeat(s.recursion), Reason: "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"}
+	case s.recursion != nil && (s.wantsStack(r.Size()) || depth > MaxCallDepth || r.Size() > maxRecursiveSize || r.Depth() >= maxNesting || s.work > maxInlined || s.hidden > maxHiddenDepth):
+		s.gaveUp = true
+		return &ir.Error{Pos: outermostRepeat(s.recursion), Reason: endless}
 	case depth > MaxCallDepth:
 		return &ir.Error{Pos: r.Pos, Reason: ir.Refusal(fmt.Sprintf("cannot nest calls more than %d deep; call fewer levels of functions", MaxCallDepth))}
 	case r.Size() > MaxKernelSize:
@@ -252,7 +280,7 @@ func (in *Inliner) spliceIntrinsic(b *ir.Builder, name string, args []*ir.Value,
 	if in.intrinsics[name] == nil {
 		f, err := in.Intrinsic(name)
 		if err == nil {
-			f, err = (&inlining{Inliner: in, inlined: map[inlinedCall]bool{}, rank: 3}).resolve(f)
+			f, err = in.begin(3, newRecursions()).resolve(f)
 		}
 		if err != nil {
 			panic(err)

@@ -26,9 +26,9 @@ type pool struct {
 
 // keepLocals gives pools to the loops of a flattened kernel that need them, from the innermost outwards.
 // If pools are not enough, it gives an error and the function as far as it has come.
-func keepLocals(f *ir.Func) (*ir.Func, error) {
+func keepLocals(f *ir.Func, known *recursions) (*ir.Func, error) {
 	for {
-		s := &survivors{origins: findOrigins(f, true), parents: f.Parents(), live: f.Live(), pools: map[*ir.Value]*pool{}}
+		s := &survivors{recursions: known, origins: findOrigins(f, true), parents: f.Parents(), live: f.Live(), pools: map[*ir.Value]*pool{}}
 		if _, err := s.plan(f.Body); err != nil || len(s.pools) == 0 {
 			return f, err
 		}
@@ -37,6 +37,7 @@ func keepLocals(f *ir.Func) (*ir.Func, error) {
 }
 
 type survivors struct {
+	*recursions
 	origins *Origins
 	parents []*ir.Value
 	live    []bool
@@ -51,7 +52,7 @@ func (s *survivors) plan(body ir.Region) (found bool, err error) {
 		}
 		if v.Op == ir.Store {
 			if local := s.storedOutside(v); local != nil {
-				return false, &ir.Error{Pos: local.Pos, Reason: outlives}
+				return false, s.refusal(local)
 			}
 		}
 		inner := false
@@ -70,6 +71,13 @@ func (s *survivors) plan(body ir.Region) (found bool, err error) {
 		found = found || inner || s.pools[v] != nil
 	}
 	return found, nil
+}
+
+func (s *survivors) refusal(local *ir.Value) error {
+	if s.inside(local.Pos) && !local.Pos.InLoop {
+		return &ir.Error{Pos: local.Pos, Reason: framesAddress}
+	}
+	return &ir.Error{Pos: local.Pos, Reason: outlives}
 }
 
 func (s *survivors) declares(loop, object *ir.Value) bool {
@@ -115,7 +123,7 @@ func (s *survivors) planLoop(loop *ir.Value) error {
 		return nil
 	}
 	if len(p.holders) > maxHolders || loop.Body.Contains(func(v *ir.Value) bool { return s.linksFrames(p, v) }) {
-		return &ir.Error{Pos: p.first.Pos, Reason: outlives}
+		return s.refusal(p.first)
 	}
 	s.pools[loop] = p
 	return nil

@@ -7,17 +7,23 @@ import (
 	"github.com/gander-gpu/gander/internal/ir"
 )
 
-// pieces is a kernel cut at its waits. A piece begins at the kernel's start, after a wait, after a
-// construct that holds one, or at the top of such a loop. It runs until it waits or comes to another.
+// pieces is a function cut at some instructions: its waits, or its calls of itself. A piece begins at the start, after a
+// cut, after a construct that holds one, or at the top of such a loop. It runs until it comes to a cut or another piece.
 type pieces struct {
-	list  []*piece
-	live  []bool
-	holds []bool            // by ID: a construct with a wait inside
-	after map[*ir.Value]int // the piece that follows a wait, or a construct that holds one
-	top   map[*ir.Value]int // the piece that begins a round of such a loop
-	home  []int             // by ID: the piece that computes a value, or none if several may set it
-	lives []lifetime        // by ID
-	kept  []*ir.Value       // the values that outlive a piece
+	isCut func(*ir.Value) bool
+	// staticLocals says that a Local has one address for the whole run, which so need not be kept.
+	staticLocals bool
+
+	list    []*piece
+	cuts    []*ir.Value
+	parents []*ir.Value
+	live    []bool
+	holds   []bool            // by ID: a construct with a cut inside
+	after   map[*ir.Value]int // the piece that follows a cut, or a construct that holds one
+	top     map[*ir.Value]int // the piece that begins a round of such a loop
+	home    []int             // by ID: the piece that computes a value, or none if several may set it
+	lives   []lifetime        // by ID
+	kept    []*ir.Value       // the values that outlive a piece
 
 	now   int // counts instructions
 	loops []*openLoop
@@ -27,7 +33,7 @@ const noPiece = -1
 
 type piece struct {
 	body  ir.Region
-	wait  *ir.Value   // the wait that it follows, if any
+	cut   *ir.Value   // that it follows, if any
 	needs []*ir.Value // what it uses of other pieces' values
 }
 
@@ -43,23 +49,27 @@ type openLoop struct {
 	uses  []*ir.Value
 }
 
-func cutAtWaits(f *ir.Func) *pieces {
+func cutAt(f *ir.Func, isCut func(*ir.Value) bool, staticLocals bool) *pieces {
 	p := &pieces{
+		isCut: isCut, staticLocals: staticLocals, parents: f.Parents(),
 		live: f.Live(), holds: make([]bool, f.Values), home: make([]int, f.Values), lives: make([]lifetime, f.Values),
 		after: map[*ir.Value]int{}, top: map[*ir.Value]int{},
 	}
-	parents := f.Parents()
 	for v := range f.Body.All() {
-		for c := parents[v.ID]; v.Op.IsSync() && p.live[v.ID] && c != nil; c = parents[c.ID] {
-			p.holds[c.ID] = true
+		if p.live[v.ID] && isCut(v) {
+			p.cuts = append(p.cuts, v)
+			for _, c := range ancestors(p.parents, v) {
+				p.holds[c.ID] = true
+			}
 		}
 	}
+	p.define(noPiece, f.Params...)
 	p.region(f.Body, p.begin(f.Body, nil))
 	return p
 }
 
-func (p *pieces) begin(body ir.Region, wait *ir.Value) int {
-	p.list = append(p.list, &piece{body: body, wait: wait})
+func (p *pieces) begin(body ir.Region, cut *ir.Value) int {
+	p.list = append(p.list, &piece{body: body, cut: cut})
 	return len(p.list) - 1
 }
 
@@ -81,10 +91,11 @@ func (p *pieces) region(body ir.Region, current int) {
 			}
 		}
 		switch {
-		case v.Op.IsSync():
+		case p.isCut(v):
 			current = p.begin(body[i+1:], v)
 			p.after[v] = current
 			p.define(current, v)
+			p.define(noPiece, v.Results...)
 		case p.holds[v.ID]:
 			p.construct(v, current)
 			current = p.begin(body[i+1:], nil)
@@ -110,7 +121,7 @@ func receiver(v *ir.Value, operand int) *ir.Value {
 	return nil
 }
 
-// construct walks one that holds a wait.
+// construct walks one that holds a cut.
 func (p *pieces) construct(v *ir.Value, current int) {
 	passed := slices.Concat(v.Params, v.Results)
 	p.define(noPiece, passed...)
@@ -132,15 +143,15 @@ func (p *pieces) construct(v *ir.Value, current int) {
 
 // recomputed tells the values that a piece makes again, if they are another's. Addresses are among them
 // so that few pointers pass through memory.
-func recomputed(v *ir.Value) bool {
-	return v.Op == ir.Field || v.Op == ir.Index || v.Op == ir.Local || v.Op.IsPure() && len(v.Args) == 0
+func (p *pieces) recomputed(v *ir.Value) bool {
+	return v.Op == ir.Field || v.Op == ir.Index || v.Op == ir.Local && p.staticLocals || v.Op.IsPure() && len(v.Args) == 0
 }
 
 func (p *pieces) use(v *ir.Value, current int) {
 	if v.Op == ir.Const || p.home[v.ID] == current {
 		return
 	}
-	if recomputed(v) {
+	if p.recomputed(v) {
 		for _, a := range v.Args {
 			p.use(a, current)
 		}

@@ -17,12 +17,9 @@ const (
 // the lanes of a subgroup swap what they offer. An item at a barrier of its own stays there while any
 // other is at a subgroup operation, and the thread of an ended item keeps coming until all have ended.
 type rounds struct {
-	*ir.Rewriter
-	*pieces
-	places map[*ir.Value]*ir.Value
-
-	next, state, offer, lane, received *ir.Var
-	jump, stop                         *ir.Value // to break from: for the piece next, and for the meeting
+	jumps
+	state, offer, lane, received *ir.Var
+	stop                         *ir.Value // to break from for the meeting
 }
 
 // meetStrictly makes a kernel fit for a target with StrictBarriers.
@@ -31,8 +28,8 @@ func (s *variant) meetStrictly(f *ir.Func) *ir.Func {
 	if (native || !f.Uses(ir.Ballot, ir.Shuffle)) && waitsTogether(f) {
 		return f
 	}
-	r := &rounds{Rewriter: ir.Rewriting(f), pieces: cutAtWaits(f)}
-	r.Replace = r.replace
+	r := &rounds{jumps: jumps{Rewriter: ir.Rewriting(f), pieces: cutAt(f, func(v *ir.Value) bool { return v.Op.IsSync() }, true)}}
+	r.Replace, r.resume = r.replace, r.receive
 	// A CPU runtime would copy every register to memory and back at each barrier, and take long to compile that.
 	r.places = r.pieces.places(r.Builder, s.abilities.Vectorizes)
 	for v := range f.Body.All() {
@@ -62,67 +59,18 @@ func (r *rounds) runItem() {
 	outcome := []*ir.Var{r.next, r.state, r.offer, r.lane}
 	r.If(r.OpInt(ir.Eq, r.state.Value, goesOn), outcome, func(*ir.Value) {
 		r.Loop([]*ir.Var{r.next}, outcome, func(stop *ir.Value) {
-			next := r.next.Value
-			r.Block([]*ir.Var{r.next}, func(jump *ir.Value) {
-				r.jump, r.stop = jump, stop
-				r.dispatch(next, 0, len(r.list))
-			})
+			r.stop = stop
+			r.runPiece()
 		})
 	}, nil)
 }
 
-// dispatch runs piece n, which is at least from and below to.
-func (r *rounds) dispatch(n *ir.Value, from, to int) {
-	if middle := (from + to) / 2; middle > from {
-		r.If(r.OpInt(ir.Lt, n, int64(middle)), nil,
-			func(*ir.Value) { r.dispatch(n, from, middle) },
-			func(*ir.Value) { r.dispatch(n, middle, to) })
-		return
+// receive gives a shuffle or a vote its result.
+func (r *rounds) receive(wait *ir.Value) {
+	if wait.Type != ir.Void {
+		r.Set(wait, r.received.Value)
+		r.save(wait, wait)
 	}
-	p := r.list[from]
-	for _, v := range p.needs {
-		r.restore(v)
-	}
-	if p.wait != nil && p.wait.Type != ir.Void {
-		r.Set(p.wait, r.received.Value)
-		r.save(p.wait, p.wait)
-	}
-	r.Region(p.body)
-}
-
-func (r *rounds) restore(v *ir.Value) {
-	switch {
-	case v.Op == ir.Local:
-	case recomputed(v):
-		r.Copy(v)
-	case v.Type == ir.Bool:
-		r.Set(v, r.OpInt(ir.Ne, r.Load(ir.I32, 4, 0, r.places[v]), 0))
-	default:
-		r.Set(v, r.Load(v.Type, v.Type.Size(), 0, r.places[v]))
-	}
-}
-
-// save puts the copy of x in the place of v, if another piece needs that.
-func (r *rounds) save(v, x *ir.Value) {
-	place := r.places[v]
-	if place == nil {
-		return
-	}
-	x = r.asWord(r.Map(x))
-	r.Store(x.Type.Size(), place, x)
-}
-
-func (r *rounds) saveAll(values, from []*ir.Value) {
-	for i, v := range values {
-		r.save(v, from[i])
-	}
-}
-
-func (r *rounds) asWord(x *ir.Value) *ir.Value {
-	if x.Type != ir.Bool {
-		return x
-	}
-	return r.Op(ir.Select, x, r.Int(ir.I32, 1), r.Int(ir.I32, 0))
 }
 
 func (r *rounds) replace(v *ir.Value) bool {
@@ -136,30 +84,10 @@ func (r *rounds) replace(v *ir.Value) bool {
 		r.suspend(atShuffle, r.after[v], v.Args...)
 	case v.Op == ir.Ballot:
 		r.suspend(atBallot, r.after[v], v.Args...)
-	case v.Op == ir.Break && r.holds[v.Target.ID]:
-		r.saveAll(v.Target.Results, v.Args)
-		r.goTo(r.after[v.Target])
-	case v.Op == ir.Continue:
-		r.saveAll(v.Target.Params, v.Args)
-		r.goTo(r.top[v.Target])
-	case !r.holds[v.ID]:
-		r.Copy(v)
-		r.save(v, v)
-		r.saveAll(v.Results, v.Results)
-	case v.Op == ir.Loop:
-		r.saveAll(v.Params, v.Args)
-		r.goTo(r.top[v])
-	case v.Op == ir.If:
-		r.If(r.Map(v.Args[0]), nil, func(*ir.Value) { r.Region(v.Body) }, func(*ir.Value) { r.Region(v.Else) })
 	default:
-		r.Region(v.Body)
+		r.follow(v)
 	}
 	return true
-}
-
-func (r *rounds) goTo(piece int) {
-	r.next.Value = r.Int(ir.I32, int64(piece))
-	r.Break(r.jump)
 }
 
 func (r *rounds) suspend(state int64, piece int, operands ...*ir.Value) {

@@ -150,7 +150,7 @@ func foldsAway(t thread, x []int) {
 	}
 	switch kind := 1; kind {
 	case 0:
-		x[0] = endless(x[0])
+		countBelow(&x[2], x[0])
 	case 1:
 		x[0] = describe(x[1]) + traced(x[2], false, nil)
 		return

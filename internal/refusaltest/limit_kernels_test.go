@@ -2,23 +2,24 @@ package refusaltest
 
 import "github.com/gander-gpu/gander/kernel"
 
-func endless(n int) int {
-	if n < 2 {
-		return n
-	}
-	return endless(n-1) + endless(n-2)
-}
-
-func recurses(_ thread, x []int) { x[0] = endless(x[1]) }
-
-func even(n int) bool { return n == 0 || odd(n-1) }
-func odd(n int) bool  { return n != 0 && even(n-1) }
-
-func recursesMutually(_ thread, x []int) {
-	if even(x[0]) {
-		x[1] = 0
+func meetRepeatedly(t thread, n int) {
+	if n > 0 {
+		t.Barrier()
+		meetRepeatedly(t, n-1)
 	}
 }
+
+func waitsInRecursion(t thread, x []int) { meetRepeatedly(t, x[0]) }
+
+func countBelow(total *int, n int) {
+	var below int
+	if n > 0 {
+		countBelow(&below, n-1)
+	}
+	*total += below + 1
+}
+
+func lendsFrame(_ thread, x []int) { countBelow(&x[0], x[1]) }
 
 func recursesByClosure(_ thread, x []int) {
 	var walk func(int)

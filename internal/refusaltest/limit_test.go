@@ -11,14 +11,16 @@ import (
 
 func TestLimits(t *testing.T) {
 	const (
-		recursion = "cannot recurse to a depth that constants do not keep small: a device has no call stack; write a loop, with an array as its stack"
+		recursion = "cannot recurse here to a depth that constants do not keep small: only a declared function that is called by its name gets a stack; call it so, or write a loop"
 		collects  = "cannot collect addresses, closures or interface values from the rounds of a loop in an array, a chain or a captured variable: " +
 			"that allocates; keep copies or indices, or declare the variable before the loop"
 		looped = "cannot call kernel.Shared in a loop: a group's memory is set aside once; call it before the loop"
 	)
 	checkRefusals(t, []refusal{
-		{recurses, "«endless^(n-2)»: kernel recurses " + recursion + "\n\tin endless, called at «endless^(x[1])»"},
-		{recursesMutually, "«even^(n-1)»: kernel recursesMutually " + recursion + "\n\tin odd, called at «odd^(n-1)»\n\tin even, called at «even^(x[0])»"},
+		{waitsInRecursion, "«t.Barrier^()»: kernel waitsInRecursion cannot wait for other items, or call kernel.Shared, in a recursion whose depth constants do not keep small; " +
+			"do that outside it, or write a loop\n\tin meetRepeatedly, called at «meetRepeatedly^(t, x[0])»"},
+		{lendsFrame, "«var below»: kernel lendsFrame cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
+			"declare it outside the recursion, or keep plain values\n\tin countBelow, called at «countBelow^(&x[0]»"},
 		{recursesByClosure, "«walk^(x[i])»: kernel recursesByClosure " + recursion + "\n\tin recursesByClosure.func1, called at «walk^(0)»"},
 		{branchesByClosure, "«count^(n-1)»: kernel branchesByClosure " + recursion + "\n\tin branchesByClosure.func1, called at «count^(x[0])»"},
 		{collectsAddresses, "«current :=»: kernel collectsAddresses " + collects},
@@ -52,7 +54,7 @@ func TestLimitsOfInlining(t *testing.T) {
 //gander:novet as the errors are wanted
 func BenchmarkLimits(b *testing.B) {
 	for name, kernel := range map[string]any{
-		"recursion": recurses, "mutual": recursesMutually, "closure": recursesByClosure, "branching": branchesByClosure,
+		"recursion": lendsFrame, "closure": recursesByClosure, "branching": branchesByClosure,
 		"nesting": nests, "growth": swells,
 	} {
 		b.Run(name, func(b *testing.B) {
