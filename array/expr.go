@@ -34,8 +34,8 @@ type hasNode = fuse.Source // it keeps an internal name out of the documentation
 
 // recipe is an expression that is not an array.
 type recipe[T any] struct {
-	_       struct{} // keeps a kernel from taking it for one
-	node[T]          //nolint:unused // package fuse reaches it
+	_ struct{} // keeps a kernel from taking it for one
+	node[T]
 }
 
 func (r *recipe[T]) Shape() []int       { return slices.Clone(fuse.NodeOf(r).Shape) }
