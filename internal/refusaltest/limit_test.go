@@ -19,7 +19,7 @@ func TestLimits(t *testing.T) {
 	checkRefusals(t, []refusal{
 		{waitsInRecursion, "«t.Barrier^()»: kernel waitsInRecursion cannot wait for other items, or call kernel.Shared, in a recursion whose depth constants do not keep small; " +
 			"do that outside it, or write a loop\n\tin meetRepeatedly, called at «meetRepeatedly^(t, x[0])»"},
-		{lendsFrame, "«var below»: kernel lendsFrame cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
+		{lendsFrame, "«var ^below»: kernel lendsFrame cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
 			"declare it outside the recursion, or keep plain values\n\tin countBelow, called at «countBelow^(&x[0]»"},
 		{recursesByClosure, "«walk^(x[i])»: kernel recursesByClosure " + recursion + "\n\tin recursesByClosure.func1, called at «walk^(0)»"},
 		{branchesByClosure, "«count^(n-1)»: kernel branchesByClosure " + recursion + "\n\tin branchesByClosure.func1, called at «count^(x[0])»"},
