@@ -170,6 +170,35 @@ func mixture(key random.Key, id int) float64 {
 	return total
 }
 
+// Draws of different widths share blocks, and normal numbers come in pairs; none may depend on its neighbour.
+func TestStreamsHaveIndependentDraws(t *testing.T) {
+	const n = 100_000
+	s := random.New(5).Key().Stream(1)
+	uniform := func(x float64) float64 { return (x - 0.5) * math.Sqrt(12) }
+	var means [7]float64
+	var products [7][7]float64
+	for range n {
+		x := [...]float64{
+			float64(s.Normal32()), uniform(float64(s.Float32())), float64(s.Normal32()), uniform(s.Float64()),
+			s.Normal64(), uniform(float64(s.Float32())), s.Normal64(),
+		}
+		for i := range x {
+			means[i] += x[i] / n
+			for j := range x {
+				products[i][j] += x[i] * x[j] / n
+			}
+		}
+	}
+	for i, row := range products {
+		row[i]--
+		for j, excess := range row {
+			if max(math.Abs(excess), math.Abs(means[i])) > 0.02 { // over 4 standard errors
+				t.Errorf("draw %d has the mean %v, and its covariance with draw %d is off by %v", i, means[i], j, excess)
+			}
+		}
+	}
+}
+
 func drawMixtures(t kernel.Thread, key random.Key, out []float64) {
 	out[t.Index()] = mixture(key, t.Index())
 }

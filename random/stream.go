@@ -11,6 +11,9 @@ type Stream struct {
 	id, place uint64
 	words     block // the next is first
 	left      int32
+	// Normal numbers come in pairs. The second waits here, and zero stands for none.
+	spare32 float32
+	spare64 float64
 }
 
 // Stream gives one of the key's independent streams, from its beginning.
@@ -18,19 +21,25 @@ func (k Key) Stream(id int) Stream { return Stream{key: k, id: uint64(id)} }
 
 // Uint32 draws 32 bits.
 func (s *Stream) Uint32() uint32 {
-	if s.left == 0 {
-		s.words, s.left = s.key.block(s.id, s.place), 4
-		s.place++
-	}
-	w := s.words
+	w := s.atLeast(1)
 	s.words, s.left = block{w[1], w[2], w[3]}, s.left-1
 	return w[0]
 }
 
 // Uint64 draws 64 bits.
 func (s *Stream) Uint64() uint64 {
-	low := s.Uint32()
-	return uint64(s.Uint32())<<32 | uint64(low)
+	w := s.atLeast(2)
+	s.words, s.left = block{w[2], w[3]}, s.left-2
+	return uint64(w[1])<<32 | uint64(w[0])
+}
+
+// atLeast gives the words, after replacing them if fewer than n are left. Each call is a copy of Philox in a kernel.
+func (s *Stream) atLeast(n int32) block {
+	if s.left < n {
+		s.words, s.left = s.key.block(s.id, s.place), 4
+		s.place++
+	}
+	return s.words
 }
 
 // IntN draws one of 0 to n-1, without bias. It panics unless n is positive.
@@ -60,7 +69,21 @@ func (s *Stream) Float32() float32 { return fraction[float32](uint64(s.Uint32())
 func (s *Stream) Float64() float64 { return fraction[float64](s.Uint64()) }
 
 // Normal32 draws a number as [Normal] does.
-func (s *Stream) Normal32() float32 { return normalPair32(s.Uint32(), s.Uint32())[0] }
+func (s *Stream) Normal32() (x float32) {
+	if x, s.spare32 = s.spare32, 0; x == 0 {
+		w := s.Uint64()
+		pair := normalPair32(uint32(w), uint32(w>>32))
+		x, s.spare32 = pair[0], pair[1]
+	}
+	return x
+}
 
 // Normal64 draws a number as [Normal] does.
-func (s *Stream) Normal64() float64 { return normalPair64(s.Uint64(), s.Uint64())[0] }
+func (s *Stream) Normal64() (x float64) {
+	if x, s.spare64 = s.spare64, 0; x == 0 {
+		w := s.atLeast(4)
+		pair := normalPair64(uint64(w[1])<<32|uint64(w[0]), uint64(w[3])<<32|uint64(w[2]))
+		x, s.spare64, s.left = pair[0], pair[1], 0
+	}
+	return x
+}
