@@ -80,7 +80,7 @@ func Scatter[T any, I num.Integer](dst *Array[T], indices Expr[I], values Expr[T
 
 // ScatterAdd is a [Scatter] that adds the values to what dst holds, all of them where an index occurs twice.
 // It needs no scratch memory for that. The additions are atomic and land in no fixed order, so a float that
-// takes several may be rounded differently from run to run.
+// takes several may be rounded differently from run to run. [BinSum] adds in a fixed order.
 func ScatterAdd[T kernel.Atomic, I num.Integer](dst *Array[T], indices Expr[I], values Expr[T], axis int) error {
 	return scatter(dst, indices, values, axis, func(plans planSet, g indexing) error {
 		to, picks, from := plans[0], plans[1], plans[2]

@@ -7,7 +7,7 @@ import "slices"
 func (p *Plan) Clobbers(operand int) bool {
 	return slices.ContainsFunc(p.leaves, func(i int) bool {
 		dst, e := &p.entries[p.roots[operand]], &p.entries[i]
-		samePlaces := e.Offset == dst.Offset && slices.Equal(e.strides, dst.strides)
+		samePlaces := e.elem.size == dst.elem.size && e.Offset == dst.Offset && slices.Equal(e.strides, dst.strides)
 		return e.Buffer == dst.Buffer && !samePlaces && !p.disjoint(dst, e)
 	})
 }
@@ -17,6 +17,9 @@ func (p *Plan) Clobbers(operand int) bool {
 func (p *Plan) disjoint(a, b *entry) bool {
 	if a.elem.size == 0 || a.Reach == 0 || b.Reach == 0 {
 		return true
+	}
+	if a.elem.size != b.elem.size { // one has the components of the other's elements
+		return a.Offset+int64(a.Reach*a.elem.size) <= b.Offset || b.Offset+int64(b.Reach*b.elem.size) <= a.Offset
 	}
 	gap := int(b.Offset-a.Offset) / a.elem.size
 	if gap >= a.Reach || -gap >= b.Reach {
