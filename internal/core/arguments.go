@@ -146,8 +146,35 @@ func isPlain(t goType) bool {
 }
 
 func checkElement(t goType) error {
-	if !isPlain(t) {
-		return fmt.Errorf("gander: a device cannot hold %v: its elements must be numbers, booleans, or structs and arrays of them", t)
+	if isPlain(t) {
+		return nil
 	}
-	return nil
+	path, part := foreignPart(t)
+	var where, instead string
+	if path != "" {
+		where = fmt.Sprintf(", whose field %s has the type %v", path[1:], part)
+	}
+	switch part.Kind() {
+	case reflect.Interface, reflect.Func:
+		instead = "; store a number for the kind, and let the kernel choose by that"
+	case reflect.Pointer:
+		instead = "; store the value, or an index"
+	case reflect.Slice:
+		instead = "; use a fixed-size array, another axis, or a start and an end in a second array"
+	}
+	return fmt.Errorf("gander: a device cannot hold %v%s: its elements must be numbers, booleans, or structs and arrays of them%s", t, where, instead)
+}
+
+// foreignPart finds what keeps a type from being plain, and the selectors that lead there.
+func foreignPart(t goType) (path string, part goType) {
+	if t.Kind() == reflect.Array {
+		return foreignPart(t.Elem())
+	}
+	for _, f := range t.Fields() {
+		if !isPlain(f.typ) {
+			path, part = foreignPart(f.typ)
+			return "." + f.name + path, part
+		}
+	}
+	return "", t
 }

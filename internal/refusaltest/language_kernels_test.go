@@ -3,8 +3,10 @@ package refusaltest
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"strconv"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -70,6 +72,8 @@ func callsBack(t thread, x []int) {
 
 func usesFmt(_ thread, x []int)      { fmt.Println(x[0]) }
 func usesStrconv(_ thread, x []int)  { x[0] = len(strconv.Itoa(x[0])) }
+func usesRand(_ thread, x []int)     { x[0] = rand.IntN(6) }
+func usesAtomic(_ thread, x []int)   { x[0] = int(atomic.LoadInt64(nil)) }
 func usesOS(_ thread, x []int)       { x[0] = len(os.Args) }
 func usesBessel(_ thread, x []int)   { x[0] = int(math.J0(1)) }
 func usesOutsider(_ thread, x []int) { x[0] = unregistered.Double(x[0]) }

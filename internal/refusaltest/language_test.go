@@ -70,6 +70,10 @@ func TestSourceOutOfReach(t *testing.T) {
 	checkRefusals(t, []refusal{
 		{usesFmt, "«fmt.Println(x[0])»: kernel usesFmt cannot use fmt.Println: package fmt is not available in kernels; print with kernel.Printf (" + standard + ")"},
 		{usesStrconv, "«strconv.Itoa»: kernel usesStrconv cannot use strconv.Itoa: package strconv is not available in kernels; " + standard},
+		{usesRand, "«rand.IntN»: kernel usesRand cannot use rand.IntN: package math/rand/v2 is not available in kernels; " +
+			"pass a Key of Gander's package random, and draw from key.Stream(t.Index())"},
+		{usesAtomic, "«atomic.LoadInt64»: kernel usesAtomic cannot use atomic.LoadInt64: package sync/atomic is not available in kernels; " +
+			"use kernel.AtomicAdd and its kin, or t.Barrier"},
 		{usesOS, "«len(^os.Args) }»: kernel usesOS cannot use os.Args: package os is not available in kernels; " + standard},
 		{usesField, "«var t timed»: kernel usesField cannot use type refusaltest.timed: package time is not available in kernels; " + standard},
 		{usesBessel, "«math.J0»: kernel usesBessel cannot use math.J0: it is not available in kernels; write it in Go, or compute it on the host"},

@@ -218,6 +218,10 @@ func (p *Program) unregistered(k *pkg) string {
 		return "kernels cannot use cgo"
 	case k.path == "fmt" || k.path == "log":
 		return fmt.Sprintf("package %s is not available in kernels; print with kernel.Printf (%s)", k.path, p.standardChoice())
+	case k.path == "math/rand" || k.path == "math/rand/v2":
+		return fmt.Sprintf("package %s is not available in kernels; pass a Key of Gander's package random, and draw from key.Stream(t.Index())", k.path)
+	case k.path == "sync" || k.path == "sync/atomic":
+		return fmt.Sprintf("package %s is not available in kernels; use kernel.AtomicAdd and its kin, or t.Barrier", k.path)
 	case k.standard:
 		return fmt.Sprintf("package %s is not available in kernels; %s", k.path, p.standardChoice())
 	case k.types.Name() == "main" || strings.HasSuffix(k.path, "_test"):

@@ -314,11 +314,15 @@ func (p *Program) refuseCaptures(f *Func) error {
 		}
 		return true
 	})
+	var hint string
+	if f.Lit.Type.Results != nil { // so it is not a kernel
+		hint = " (to a Map, as an array.Scalar)"
+	}
 	switch len(names) {
 	case 0:
 		return nil
 	case 1:
-		return p.errorf(first, "%s captures the host variable %s; pass it as an argument", f.Name, names[0])
+		return p.errorf(first, "%s captures the host variable %s; pass it as an argument%s", f.Name, names[0], hint)
 	}
-	return p.errorf(first, "%s captures the host variables %s; pass them as arguments", f.Name, strings.Join(names, ", "))
+	return p.errorf(first, "%s captures the host variables %s; pass them as arguments%s", f.Name, strings.Join(names, ", "), hint)
 }
