@@ -86,13 +86,16 @@ func (p *Plan) chooseTile(chunk int) tile {
 	if chunk > 1 || rows*size%sectorBytes == 0 && columns*size%sectorBytes == 0 {
 		cells = min(cells, maxTileCells) // more pay only where sectors lie across the edges
 	}
-	s := tile{chunk: chunk, readRun: 1, writeRun: 1}
+	s := tile{chunk: chunk, readRun: 1, writeRun: 1, stack: 1}
 	s.height, s.width = tileSides(rows, columns/chunk, min(cells, max(Count(p.shape)/enoughTiles, minTileCells))/chunk)
 	if s.width *= chunk; chunk == 1 && !p.onHost() {
 		s.readRun, s.writeRun = p.runLength(narrowest, 1, s.height, looseRun), p.runLength(dst, 2, s.width, 1)
 		if s.writeRun == 1 {
 			s.margin = p.margin(dst, s.width)
 		}
+	}
+	if stack := vectorBytes / size; chunk == 1 && p.onHost() && stack > 1 && s.height%stack == 0 && s.width >= kernel.SubgroupSize {
+		s.stack = stack
 	}
 	// The gaps spread a subgroup's cells over the banks of shared memory when it goes along the rows.
 	word := max(wordBytes/size, 1)
@@ -132,7 +135,7 @@ func (p *Plan) assignTiles(chunk int) error {
 	}
 	shape := p.newComposite()
 	shape.Return(shape.Call(newTileStep, core.Const(s.height), core.Const(s.width), core.Const(s.margin), core.Const(s.gap),
-		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.bytes)))
+		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.stack), core.Const(s.bytes)))
 	rows, columns, items := p.Len(1), p.Len(2), tileItems(s.height, s.width)
 	down, across := ceil.Div(rows, s.height), ceil.Div(columns+s.margin, s.width)
 	grid := gander.Range(p.Len(0) * down * across * items).Group(items)
@@ -147,11 +150,12 @@ type tile struct {
 	margin            int
 	gap, chunk        int
 	readRun, writeRun int
+	stack             int // the rows that an item writes, whose cells a processor loads as one
 	bytes             int
 }
 
-func newTile(height, width, margin, gap, chunk, readRun, writeRun, bytes int) tile {
-	return tile{height, width, margin, gap, chunk, readRun, writeRun, bytes}
+func newTile(height, width, margin, gap, chunk, readRun, writeRun, stack, bytes int) tile {
+	return tile{height, width, margin, gap, chunk, readRun, writeRun, stack, bytes}
 }
 
 var newTileStep = core.FuncOf(newTile)
@@ -191,22 +195,24 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 		}
 	}
 	// With a margin, a subgroup takes a whole row, and so finds only once where that begins.
-	write := func(whole bool) {
+	write := func(stack int, whole bool) {
 		pieces := 1
 		if s.margin > 0 {
 			pieces = s.width / kernel.SubgroupSize
 		}
-		wide := s.width / pieces / s.writeRun
-		for round := range ceil.Div(s.height*wide, items) {
+		tall, wide := s.height/stack, s.width/pieces/s.writeRun
+		for round := range ceil.Div(tall*wide, items) {
 			i := round*items + t.Local()
-			y, x := i/wide, i%wide*s.writeRun
+			y, x := i/wide*stack, i%wide*s.writeRun
 			if s.margin > 0 {
 				x += s.margin - place(plane, top+y, 0)&(s.margin-1)
 			}
 			for piece := range pieces {
-				if x := x + piece*wide; i < s.height*wide && (whole || top+y < rows && left+x >= 0 && left+x < columns) {
-					for k := range s.writeRun {
-						assign(plane, top+y, left+x+k, memory, s.cell(y, x)+k*s.height)
+				if x := x + piece*wide; i < tall*wide && (whole || top+y < rows && left+x >= 0 && left+x < columns) {
+					for j := range stack {
+						for k := range s.writeRun {
+							assign(plane, top+y+j, left+x+k, memory, s.cell(y, x)+k*s.height+j)
+						}
 					}
 				}
 			}
@@ -220,8 +226,8 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 	}
 	t.Barrier()
 	if whole {
-		write(true)
+		write(s.stack, true)
 	} else {
-		write(false)
+		write(1, false)
 	}
 }

@@ -33,6 +33,10 @@ func (s *scheduler) bitwise(v *ir.Value) *ir.Value {
 		return nil
 	}
 	base, c := s.aligned(s.Map(v.Args[0])), v.Args[1].Int()
+	// A neighbouring lane's number, such as (i-1)%32, is known too.
+	if x := v.Args[0]; v.Op == ir.And && 0 <= c && c < s.lanes && x.Op == ir.Add && x.Args[1].Op == ir.Const && s.aligned(s.Map(x.Args[0])) != nil {
+		return s.Resize(v.Type, s.OpInt(ir.And, s.OpInt(ir.Add, s.lane, x.Args[1].Int()&(s.lanes-1)), c))
+	}
 	switch {
 	case base == nil:
 		return nil

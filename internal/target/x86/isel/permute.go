@@ -142,6 +142,28 @@ func (g *gen) lookUp(t ir.Type, n int, table func(i int) asm.Reg, index *value) 
 	return among(0, n)
 }
 
+// wideShuffle gives the operands if v joins the two halves of an 8-byte value, each shuffled from the same lane.
+func wideShuffle(v *ir.Value) (x, lane *ir.Value) {
+	by := func(v *ir.Value, op ir.Op, n int64) bool {
+		return v.Op == op && v.Args[1].Op == ir.Const && v.Args[1].Int() == n
+	}
+	half := func(v *ir.Value) (of, lane *ir.Value) {
+		if v.Op != ir.ExtendU || v.Args[0].Op != ir.Shuffle || v.Args[0].Args[0].Op != ir.Narrow {
+			return nil, nil
+		}
+		return v.Args[0].Args[0].Args[0], v.Args[0].Args[1]
+	}
+	if v.Op != ir.Or || !by(v.Args[1], ir.Mul, 1<<32) {
+		return nil, nil
+	}
+	x, lane = half(v.Args[0])
+	if high, other := half(v.Args[1].Args[0]); x == nil || other != lane || !by(high, ir.ShrU, 32) || high.Args[0] != x {
+		return nil, nil
+	}
+	return x, lane
+}
+
+// shuffle takes 8-byte values only from lanes that are known.
 func (g *gen) shuffle(x, lane *value) *value {
 	const last = ir.SubgroupSize - 1
 	switch {

@@ -202,6 +202,9 @@ func (g *gen) instruction(v *ir.Value) *value {
 
 // arithmetic selects a pure operation, or works out its value in each lane if that is constant.
 func (g *gen) arithmetic(v *ir.Value) *value {
+	if x, lane := wideShuffle(v); x != nil && g.value(lane).known != nil && g.value(x).shape == varying {
+		return g.shuffle(g.value(x), g.value(lane))
+	}
 	args := make([]*value, len(v.Args))
 	known := true
 	for i, a := range v.Args {
