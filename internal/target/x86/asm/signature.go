@@ -72,6 +72,7 @@ var signatures = []signature{
 	{"Dh Mv Vh", ymm, []*Op{VGATHERQ[0]}},
 
 	{"Dk Av Bv Ib", zmm, of(VCMP, VPCMP, VPCMPU)},
+	{"Dk Av Bv", zmm, of(VPTESTM, VPTESTNM)},
 	{"Dv! Av Bv", zmm, VPBLENDM[:]},
 	{"Dv Bd", zmm, VPBROADCASTR[:1]},
 	{"Dv Bq", zmm, VPBROADCASTR[1:]},

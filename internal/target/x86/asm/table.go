@@ -175,6 +175,8 @@ var (
 var (
 	VPCMP         = byW("vpcmpd", "vpcmpq", 0x66_3A_1F, dstAB, evex|imm8)
 	VPCMPU        = byW("vpcmpud", "vpcmpuq", 0x66_3A_1E, dstAB, evex|imm8)
+	VPTESTM       = byW("vptestmd", "vptestmq", 0x66_38_27, dstAB, evex) // whether A & B is not zero
+	VPTESTNM      = byW("vptestnmd", "vptestnmq", 0xF3_38_27, dstAB, evex)
 	VPBLENDM      = byW("vpblendmd", "vpblendmq", 0x66_38_64, dstAB, evex)
 	VPBROADCASTR  = byW("vpbroadcastd", "vpbroadcastq", 0x66_38_7C, dstAB, evex|NoMemory)
 	VPLZCNT       = byW("vplzcntd", "vplzcntq", 0x66_38_44, dstAB, evex)

@@ -188,7 +188,17 @@ func (g *gen) compare(op ir.Op, x, y *value) *value {
 	if bits := g.compareLane(op, x, y); bits != 0 {
 		return g.fromBits(bits)
 	}
+	// Narrowing spares a GPU a step, but here it is a permutation.
+	if n, constant := y.int(); constant && n >= 0 && x.is(ir.Narrow) && x.shape == varying && g.value(x.def.Args[0]).most() < 1<<31 {
+		x, y = g.value(x.def.Args[0]), g.constant(ir.I64, uint64(n))
+	}
 	size := x.size()
+	if n, constant := y.int(); constant && n == 0 && g.EVEX && (op == ir.Eq || op == ir.Ne) && x.is(ir.And) && x.known == nil {
+		test := map[ir.Op]asm.Pair{ir.Eq: asm.VPTESTNM, ir.Ne: asm.VPTESTM}[op].Of(size)
+		return g.fromMasks(size, zip(func(a, b, _ asm.Reg) asm.Reg {
+			return g.into(asm.Opmask, asm.Inst{Op: test, Size: uint8(g.VectorBytes), A: a, B: b})
+		}, g.parts(g.value(x.def.Args[0])), g.parts(g.value(x.def.Args[1]))))
+	}
 	unsigned := (op == ir.LtU || op == ir.LeU) && (x.most()|y.most())>>(8*size-1) != 0
 	instruction, class := asm.VCMP, asm.Vector
 	switch {
