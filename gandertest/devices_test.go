@@ -1,6 +1,8 @@
 package gandertest_test
 
 import (
+	"os"
+
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/device"
 	"github.com/gander-gpu/gander/internal/device/plain"
@@ -37,6 +39,7 @@ var faults = map[string]func(r *ir.Rewriter, v *ir.Value) bool{
 }
 
 func init() {
+	_ = os.Unsetenv("GANDER_TEST_DEVICES") // it may name devices that only the other suites have
 	for name, fault := range faults {
 		core.AddDriver(name, func(int) (device.Device, error) {
 			memory, err := plain.Open()

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"math/bits"
+
 	"github.com/gander-gpu/gander/internal/ir"
 	"github.com/gander-gpu/gander/internal/target/x86/asm"
 )
@@ -14,8 +16,13 @@ const maxStride = 8
 func abs(n int64) int64 { return max(n, -n) }
 
 func (g *gen) loadsStrided(size int, stride int64) bool {
-	span := abs(stride)*int64(g.width-1) + int64(size)
-	return stride%int64(min(size, 4)) == 0 && abs(stride) <= int64(maxStride*max(size, 4)) && span >= int64(g.VectorBytes)
+	return stride%int64(min(size, 4)) == 0 && abs(stride) <= int64(maxStride*max(size, 4)) && g.stridedBytes(size, stride) >= windowBytes
+}
+
+// stridedBytes gives the size of the largest vector that lies between the first lane's element and the last's.
+func (g *gen) stridedBytes(size int, stride int64) int {
+	span := int(abs(stride))*(g.width-1) + size
+	return min(g.VectorBytes, 1<<bits.Len(uint(span))>>1)
 }
 
 func storesStrided(size int, stride int64) bool {
@@ -24,8 +31,8 @@ func storesStrided(size int, stride int64) bool {
 
 func (g *gen) loadStrided(a access, m asm.Mem, stride int) *value {
 	size := int(a.typ.Size())
-	lanes := g.VectorBytes / size
-	last := max(0, (g.width-1)*stride) + a.size - g.VectorBytes // the highest offset at which a vector may be read
+	lanes, bytes := g.VectorBytes/size, g.stridedBytes(a.size, int64(stride))
+	last := max(0, (g.width-1)*stride) + a.size - bytes // the highest offset at which a vector may be read
 	windows := map[int]asm.Reg{}
 	shifts := make([]uint64, g.width)
 	x := g.vector(a.typ, g.generate(size, func(part int) asm.Reg {
@@ -33,9 +40,9 @@ func (g *gen) loadStrided(a access, m asm.Mem, stride int) *value {
 		return g.permute(func(i int) word {
 			lane := part*lanes + 4*i/size
 			at := lane*stride + 4*i%size
-			start := min(at-(at-lowest)%g.VectorBytes, last)
+			start := min(at-(at-lowest)%bytes, last)
 			if windows[start] == 0 {
-				windows[start] = g.vec(asm.Inst{Op: asm.VMOVUPS, Mem: m.Plus(start)})
+				windows[start] = g.into(asm.Vector, asm.Inst{Op: asm.VMOVUPS, Size: uint8(bytes), Mem: m.Plus(start)})
 			}
 			shifts[lane] = uint64((at - start) % 4 * 8)
 			return word{windows[start], (at - start) / 4}
