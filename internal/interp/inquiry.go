@@ -44,6 +44,7 @@ type Form struct {
 	ItemsPerThread int  // above 1 if each item of the kernel stands for several
 	Threads        bool // it has been mapped to threads
 	FindRaces      bool
+	KeepsLocals    bool // it may use a variable of any earlier round of a loop
 }
 
 // Launch runs a kernel. The result has the panics and prints of one that does not use the journal yet.
@@ -93,6 +94,7 @@ type run struct {
 	tables map[*ir.Table]uint64
 	panic  *simt.Panic
 	err    error
+	grown  uint64 // bytes by which stacks have grown
 }
 
 // A site is a function with the calls that lead to it, as inlining would copy it.
@@ -101,7 +103,11 @@ type site struct {
 	caller  *site
 	call    *ir.Value
 	callees map[siteKey]*site
+	depth   int
 }
+
+// maxSiteDepth stops an endless recursion before Go's own stack overflows.
+const maxSiteDepth = 1 << 14
 
 type siteKey struct {
 	call   *ir.Value
@@ -169,9 +175,12 @@ func (s *suspect) call(v *ir.Value) {
 		if s.site.callees == nil {
 			s.site.callees = map[siteKey]*site{}
 		}
-		s.site.callees[key] = &site{fn: s.Resolve(v.Aux.(*ir.Callee), key.symbol), caller: s.site, call: v}
+		s.site.callees[key] = &site{fn: s.Resolve(v.Aux.(*ir.Callee), key.symbol), caller: s.site, call: v, depth: s.site.depth + 1}
 	}
 	callee := s.site.callees[key]
+	if callee.depth > maxSiteDepth {
+		s.stop(ErrEndless)
+	}
 	var results []uint64
 	if s.GoMath {
 		if results = callGoMath(callee.fn, args[2:]); results != nil && s.GoMathAt == nil {
@@ -281,16 +290,24 @@ func (s *suspect) table(t *ir.Table) uint64 {
 	return s.tables[t]
 }
 
-// stackSize is how much an item spends on giving each round of a loop variables of its own. Only in a loop
-// that is unrolled can a kernel tell; in a longer one an instruction gives the same memory again.
-const stackSize = 16 << 10
+// stackSize is how much an item spends on giving each round of a loop variables of its own; then an instruction
+// gives the same memory again. A kernel that KeepsLocals could tell, so its items' stacks grow, by up to maxGrowth together.
+const stackSize, maxGrowth = 16 << 10, 256 << 20
 
 func (s *suspect) local(size, earlier uint64) uint64 {
 	if s.whole.size == 0 {
 		s.whole = s.allocate(stackSize, private)
 		s.stack = s.whole
 	}
-	if size = (size + 15) &^ 15; size <= s.stack.size {
+	if size = (size + 15) &^ 15; size > s.stack.size && s.form.KeepsLocals {
+		larger := 2*s.whole.size + size
+		if s.grown += larger; s.grown > maxGrowth {
+			s.stop(ErrEndless)
+		}
+		s.whole = s.allocate(larger, private)
+		s.stack = s.whole
+	}
+	if size <= s.stack.size {
 		s.stack.start, s.stack.size = s.stack.start+size, s.stack.size-size
 		return s.stack.start - size
 	}

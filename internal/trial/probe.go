@@ -135,7 +135,7 @@ func (d *probe) EmitStages(stages []compile.Stage, facilities opt.Facilities) []
 		return slices.IndexFunc(stages, func(s compile.Stage) bool { return s.Pass == pass })
 	}
 	past := func(pass string) bool { return 0 <= index(pass) && index(pass) <= applied }
-	k := &probed{probe: d, code: stages[applied].Func, form: interp.Form{Threads: past("threads")}}
+	k := &probed{probe: d, code: stages[applied].Func, form: interp.Form{Threads: past("threads"), KeepsLocals: applied < index("keep")}}
 	if past("coarsen") {
 		k.form.ItemsPerThread = facilities.ItemsPerThread
 	}

@@ -94,6 +94,25 @@ func launch(t *testing.T, grid gander.Grid, kernel any) *trial.Case {
 	return &trial.Case{Compute: l.Run}
 }
 
+func triangle(n int) int32 {
+	if n <= 0 {
+		return 0
+	}
+	return int32(n) + triangle(n-1)
+}
+
+// lingers keeps a variable of a late round, long after the interpreter's first stack is used up.
+func lingers(t kernel.Thread, x []int32) {
+	kept := &x[t.Index()]
+	for i := range len(x) {
+		var row [128]int32
+		if row[i] = triangle(i % 4); i == 50+t.Index() {
+			kept = &row[i]
+		}
+	}
+	x[t.Index()] = *kept
+}
+
 func with(t *testing.T, name string, use func(*gander.Device)) {
 	if err := trial.With(name, use); err != nil {
 		t.Fatal(err)
@@ -115,6 +134,7 @@ func TestEveryStageAgreesWithGo(t *testing.T) {
 		{launch(t, gander.Range(5, 3).Group(2, 2), rows), "interp"},
 		{launch(t, gander.Range(70), divide), "interp"},
 		{launch(t, gander.Range(40).Group(36), together), "interp-spirv"},
+		{launch(t, gander.Range(2), lingers), trial.Reference},
 		{flipped, "interp"},
 	} {
 		var want trial.Outcome
