@@ -72,8 +72,10 @@ func (p *packer) plan(arg, param goType, from, to int64) error {
 		return fmt.Errorf("a %v is given for a %v; convert it", arg, param)
 	case kind == reflect.Slice && arg.Holds(param.Elem()):
 		p.moves = append(p.moves, move{kind: moveSlice, from: from, to: to})
+		return checkElement(param.Elem())
 	case viewElem(param) != nil && arg.Holds(viewElem(param)):
 		p.moves = append(p.moves, move{kind: moveView, from: from, to: to})
+		return checkElement(viewElem(param))
 	case viewElem(param) != nil:
 		return fmt.Errorf("a %v is given for a %v, which takes a *array.Array[%v]", arg, param, viewElem(param))
 	case kind == reflect.Func && arg.AssignableTo(param):
