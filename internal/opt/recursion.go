@@ -19,6 +19,7 @@ const (
 		"call it so, or write a loop"
 	waitsInRecursion = "cannot wait for other items, or call kernel.Shared, in a recursion whose depth constants do not keep small; " +
 		"do that outside it, or write a loop"
+	entangled     = "cannot recurse through two functions that call each other and also themselves; make one of them a loop"
 	framesAddress = "cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
 		"declare it outside the recursion, or keep plain values"
 )
@@ -102,6 +103,11 @@ func (s *inlining) body(call *ir.Pos, callee *ir.Func) (*ir.Func, error) {
 			return nil, err
 		}
 		known.loop = withStack(f, func(v *ir.Value) bool { return directCallee(v) == callee })
+		for v := range known.loop.Body.All() {
+			if isDirectCall(v) { // of an open function, whose stack would have to hold this one's
+				return nil, &ir.Error{Pos: v.Pos, Reason: entangled}
+			}
+		}
 	}
 	return known.loop, nil
 }

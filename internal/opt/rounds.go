@@ -74,15 +74,15 @@ func (r *rounds) receive(wait *ir.Value) {
 }
 
 func (r *rounds) replace(v *ir.Value) bool {
-	switch {
-	case v.Op == ir.Local:
-	case v.Op == ir.Exit, v.Op == ir.Unreachable:
+	switch v.Op {
+	case ir.Local:
+	case ir.Exit, ir.Unreachable:
 		r.suspend(hasEnded, 0)
-	case v.Op == ir.Barrier:
+	case ir.Barrier:
 		r.suspend(atBarrier, r.after[v])
-	case v.Op == ir.Shuffle:
+	case ir.Shuffle:
 		r.suspend(atShuffle, r.after[v], v.Args...)
-	case v.Op == ir.Ballot:
+	case ir.Ballot:
 		r.suspend(atBallot, r.after[v], v.Args...)
 	default:
 		r.follow(v)

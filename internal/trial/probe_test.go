@@ -104,7 +104,7 @@ func triangle(n int) int32 {
 // lingers keeps a variable of a late round, long after the interpreter's first stack is used up.
 func lingers(t kernel.Thread, x []int32) {
 	kept := &x[t.Index()]
-	for i := range len(x) {
+	for i := range x {
 		var row [128]int32
 		if row[i] = triangle(i % 4); i == 50+t.Index() {
 			kept = &row[i]
