@@ -192,8 +192,8 @@ func (p *pieces) places(b *ir.Builder, inMemory bool) map[*ir.Value]*ir.Value {
 		tenants[cell], cells[v] = v, cell
 	}
 	frame := b.Emit(ir.Local, ir.Ptr, 8*uint64(len(tenants)))
-	if inMemory { // a compiler cannot tell that this index is zero, and so makes no registers of the cells
-		frame = b.Index(frame, b.OpInt(ir.ShrU, b.Arg(ir.I64, ir.SlotArg), 63), 8)
+	if inMemory { // with an unknown index, a compiler makes no registers of the cells
+		frame = b.Index(frame, hiddenZero(b), 8)
 	}
 	for _, v := range p.kept {
 		if v.Type != ir.Ptr {
@@ -202,3 +202,6 @@ func (p *pieces) places(b *ir.Builder, inMemory bool) map[*ir.Value]*ir.Value {
 	}
 	return places
 }
+
+// hiddenZero gives an I64 that no compiler can tell is zero.
+func hiddenZero(b *ir.Builder) *ir.Value { return b.OpInt(ir.ShrU, b.Arg(ir.I64, ir.SlotArg), 63) }

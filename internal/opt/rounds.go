@@ -40,7 +40,11 @@ func (s *variant) meetStrictly(f *ir.Func) *ir.Func {
 	x := newExchange(r.Builder, f)
 	word := func() *ir.Var { return &ir.Var{Type: ir.I32} }
 	r.next, r.state, r.offer, r.lane, r.received = word(), word(), word(), word(), word()
-	round := ir.NewVar(r.Int(ir.I32, 1))
+	// If the first round were known, Intel's compiler would peel it off, and then let some threads run their
+	// later rounds in that copy, with its own barrier.
+	zero := r.Resize(ir.I32, hiddenZero(r.Builder))
+	r.next.Value, r.state.Value = zero, zero
+	round := ir.NewVar(r.OpInt(ir.Add, zero, 1))
 	r.Loop([]*ir.Var{round, r.next, r.state, r.received}, nil, func(done *ir.Value) {
 		r.runItem()
 		var living *ir.Value

@@ -20,9 +20,9 @@ import (
 	"github.com/gander-gpu/gander/internal/kernelgen/batch"
 )
 
-// programSize is the most kernels that a temporary program holds. It bounds the linker's memory, and
-// lets failures show early.
-const programSize = 2500
+// programSize is the most kernels that a temporary program holds. It bounds the memory of the linker and of
+// drivers that leak, and lets failures show early.
+const programSize = 500
 
 var (
 	seed   = flag.Uint64("seed", 0, "the first kernel's seed")

@@ -79,9 +79,9 @@ func (p *printer) function() {
 		size = modeLocalSizeHint
 	}
 	p.preamble.add(opExecutionMode, function, size, uint32(p.shape[0]), uint32(p.shape[1]), uint32(p.shape[2]))
-	if p.target.CPU && p.kernel.Exchange > 0 {
+	if p.target.CPU && (p.kernel.Exchange > 0 || p.kernel.Uses(ir.Local)) {
 		// The hint says that the kernel has vectors already. Without it, Intel's compiler may spend minutes
-		// on making vectors of one that runs in rounds.
+		// on making vectors of one that runs in rounds, and mixes up the items' own arrays.
 		p.preamble.add(opExecutionMode, function, modeVecTypeHint, hintFloat4)
 	}
 	if p.capabilities[canGroupNonUniform] {
