@@ -126,7 +126,7 @@ func TestScatteredRecords(t *testing.T) {
 			}
 		}
 		for _, size := range []int{1, 2, 4, 8} {
-			for _, fields := range [][]int{{0, 1}, {0, 1, 2, 3}, {3, 0, 2}, {6, 5, 4, 3, 2, 1, 0}, {0, 1, 2, 3, 5, 6, 7, 8, 9}, rand.New(rand.NewPCG(7, 8)).Perm(21)} {
+			for _, fields := range [][]int{{0, 0}, {0, 1}, {0, 1, 2, 3}, {3, 0, 2}, {6, 5, 4, 3, 2, 1, 0}, {0, 1, 2, 3, 5, 6, 7, 8, 9}, rand.New(rand.NewPCG(7, 8)).Perm(21)} {
 				for _, loaded := range []bool{false, true} {
 					k := load(t, dev, func(b *ir.Builder) {
 						record := b.Pure(ir.Item, ir.I32, 0, 2)

@@ -66,7 +66,7 @@ func (g *gen) loadWindow(earlier, code ir.Region) {
 	}
 	ahead = slices.DeleteFunc(ahead, func(v *ir.Value) bool {
 		at := offsetOf(v) - start
-		return at < 0 || at >= bytes || at%unit+size > unit
+		return at < 0 || at+size > bytes || at%unit+size > unit
 	})
 	if len(ahead) < 2 || ahead[0] != first || start+bytes > high {
 		return
