@@ -50,6 +50,45 @@ func descend(n int) (float32, bool) {
 	return x - float32(n), !was
 }
 
+// The three call each other as a parser's functions do, and each calls itself too.
+func parseSum(n int, visits *int) int {
+	if n <= 0 {
+		return 1
+	}
+	x, negative := parseTerm(0.5, n-1, visits)
+	return int(x)*3 + bit(negative) + parseSum(n-2, visits)
+}
+
+func parseTerm(scale float32, n int, visits *int) (float32, bool) {
+	if n <= 0 {
+		return scale, false
+	}
+	skipBlanks(visits, n, 100*n)
+	x, negative := parseTerm(scale*3, n-2, visits)
+	return x + float32(parseSum(n-1, visits)), !negative
+}
+
+func skipBlanks(visits *int, n, blanks int) {
+	if blanks > n {
+		skipBlanks(visits, n, blanks-1)
+		return
+	}
+	sum := parseSum(n-3, visits)
+	*visits = *visits*3 + sum
+}
+
+// A ladder keeps an array across its call, which a stack cannot, and ends by a constant that is not an argument.
+type ladder struct{ rungs int }
+
+func (l *ladder) climb(x int) int {
+	if l.rungs == 0 {
+		return x
+	}
+	var marks [4]int
+	marks[x&3] = x
+	return (&ladder{l.rungs - 1}).climb(x+1) + marks[l.rungs&3]
+}
+
 func mergeSort(x, spare []int) {
 	if len(x) < 2 {
 		return
@@ -104,6 +143,11 @@ func TestRecursionOfAnyDepth(t *testing.T) {
 		y, flag := ascend(x * x)
 		return [2]float32{y, float32(bit(flag))}
 	})
+	agree(t, "several that call themselves and each other", span(0, 10), func(x int) (got [2]int) {
+		got[0] = parseSum(x, &got[1])
+		return got
+	})
+	agree(t, "ended by a constant after all", xs, func(x int) int { return (&ladder{12}).climb(x) })
 	agree(t, "slices", xs, func(x int) (sorted [14]int) {
 		var spare [7]int
 		for i := range sorted {

@@ -70,22 +70,36 @@ type Flat struct {
 // Flatten inlines all calls of a kernel's entry point, for a range of the given rank.
 // If no device can run it, the error is an *ir.Error.
 func (in *Inliner) Flatten(entry *ir.Func, rank int) (Flat, error) {
-	state := in.begin(rank, newRecursions())
-	f, err := state.resolve(in.after("lower", entry))
-	for err != nil {
-		next := state.retry()
-		if next == nil {
-			return Flat{}, err
+	known := newRecursions()
+	flat, err := in.begin(rank, known).flatten(in.after("lower", entry))
+	if err == nil || !known.gaveUp {
+		return flat, err
+	}
+	for known = known.retry(); known != nil; known = known.retry() {
+		if flat, err = in.begin(rank, known).flatten(entry); err == nil {
+			return flat, nil
 		}
-		state = in.begin(rank, next)
-		f, err = state.resolve(entry)
 	}
-	kept, err := keepLocals(f, state.recursions)
+	// A stack has its restrictions, and constants may yet end a recursion that seemed to want one.
+	known = newRecursions()
+	known.deep = maxFrames
+	if inlined, refusal := in.begin(rank, known).flatten(entry); refusal == nil {
+		return inlined, nil
+	}
+	return flat, err
+}
+
+func (s *inlining) flatten(entry *ir.Func) (Flat, error) {
+	f, err := s.resolve(entry)
+	if err != nil {
+		return Flat{}, err
+	}
+	kept, err := keepLocals(f, s.recursions)
 	if kept != f {
-		f = in.after("keep", kept)
+		f = s.after("keep", kept)
 	}
-	f = in.after("exits", exitEarly(f))
-	return Flat{f, state.waits}, cmp.Or(firstRefusal(f), err)
+	f = s.after("exits", exitEarly(f))
+	return Flat{f, s.waits}, cmp.Or(firstRefusal(f), err)
 }
 
 // resolve repeats the passes that feed each other: inlining shows variables to be local, promoting them
@@ -206,7 +220,7 @@ func (s *inlining) call(r *ir.Rewriter, v *ir.Value, callee *ir.Func) bool {
 	}
 	s.inlined[inlinedCall{r.Pos, callee}] = true
 	var body *ir.Func
-	if body, s.err = s.body(r.Pos, callee); s.err != nil {
+	if body, s.err = s.body(r.Pos, callee); body == nil {
 		return false
 	}
 	s.work += callCost + body.Values/callCost

@@ -19,26 +19,27 @@ const (
 		"call it so, or write a loop"
 	waitsInRecursion = "cannot wait for other items, or call kernel.Shared, in a recursion whose depth constants do not keep small; " +
 		"do that outside it, or write a loop"
-	entangled     = "cannot recurse through two functions that call each other and also themselves; make one of them a loop"
 	framesAddress = "cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
 		"declare it outside the recursion, or keep plain values"
 )
 
 // A stacked is a function whose recursion inlining has failed to end, so that it runs as a loop with a stack.
 type stacked struct {
+	flat *ir.Func // its body, with no direct calls but those of its circle
 	loop *ir.Func
-	open bool // loop is being made, and calls of the function stay as they are
 }
 
 // recursions is what one attempt to flatten a kernel knows about the functions that call themselves.
 type recursions struct {
 	stacked map[*ir.Func]*stacked
+	open    []*ir.Func       // those whose loops are being made, the outermost first
 	entries map[*ir.Pos]bool // the calls of stacked functions
 	suspect *ir.Func         // the user's function that has been found most often among its own callers
 	repeats int              // how often that is
 	counts  bool             // its latest call has a constant among its arguments
 	before  int              // the size of the kernel when it became the suspect
 	gaveUp  bool             // a recursion has passed a limit
+	deep    int              // the repeats past which it may want a stack
 }
 
 // retry gives what the next attempt should start from, or nil if there is no hope in one.
@@ -55,7 +56,7 @@ func (c *recursions) retry() *recursions {
 }
 
 func newRecursions() *recursions {
-	return &recursions{stacked: map[*ir.Func]*stacked{}, entries: map[*ir.Pos]bool{}}
+	return &recursions{stacked: map[*ir.Func]*stacked{}, entries: map[*ir.Pos]bool{}, deep: deepRecursion}
 }
 
 // note takes a call of a function that is already being inlined.
@@ -76,7 +77,7 @@ func (c *recursions) note(call *ir.Pos, callee *ir.Func, args []*ir.Value, size 
 
 // wantsStack reports whether the suspect is better off with a stack, in a kernel that has grown to size.
 func (c *recursions) wantsStack(size int) bool {
-	return c.repeats > deepRecursion && (!c.counts || size-c.before > longRecursion)
+	return c.repeats > c.deep && (!c.counts || size-c.before > longRecursion)
 }
 
 // inside reports whether a place is reached through a stacked function.
@@ -85,30 +86,36 @@ func (c *recursions) inside(pos *ir.Pos) bool {
 }
 
 // stays reports whether calls of a function are to be left alone.
-func (c *recursions) stays(f *ir.Func) bool { return c.stacked[f] != nil && c.stacked[f].open }
+func (c *recursions) stays(f *ir.Func) bool { return slices.Contains(c.open, f) }
 
-// body gives what stands in place of a call.
+// body gives what stands in place of a call, or nil if that has to stay.
 func (s *inlining) body(call *ir.Pos, callee *ir.Func) (*ir.Func, error) {
 	known := s.stacked[callee]
 	if known == nil {
 		return s.prepare(callee), nil
 	}
 	s.entries[call] = true
-	if known.loop == nil {
-		known.open = true
-		alone := s.begin(3, s.recursions)
-		alone.partial = true
-		f, err := alone.resolve(s.prepare(callee))
-		if known.open = false; err != nil {
-			return nil, err
-		}
-		known.loop = withStack(f, func(v *ir.Value) bool { return directCallee(v) == callee })
-		for v := range known.loop.Body.All() {
-			if isDirectCall(v) { // of an open function, whose stack would have to hold this one's
-				return nil, &ir.Error{Pos: v.Pos, Reason: entangled}
-			}
-		}
+	if known.loop != nil {
+		return known.loop, nil
 	}
+	outer, alone := s.open, s.begin(3, s.recursions)
+	s.open, alone.partial = append(s.open, callee), true
+	var err error
+	if known.flat, err = alone.resolve(s.prepare(callee)); err != nil {
+		return nil, err
+	}
+	c := circle{callees: s.open[len(outer):]}
+	for _, f := range c.callees {
+		flat := s.stacked[f].flat
+		if flat.Body.Contains(func(v *ir.Value) bool { return slices.Contains(outer, directCallee(v)) }) {
+			return nil, nil // the circle is wider, and an outer function closes it
+		}
+		c.bodies = append(c.bodies, flat)
+	}
+	for i, loop := range c.loops() {
+		s.stacked[c.callees[i]].loop = loop
+	}
+	s.open = outer
 	return known.loop, nil
 }
 

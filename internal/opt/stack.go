@@ -22,13 +22,20 @@ type stack struct {
 	depth    *ir.Value               // the address of the number of calls that wait
 	resumes  *ir.Value               // an array of the pieces at which they go on
 	columns  map[*ir.Value]*ir.Value // an array for each value that they need then; apart, so that origins stay known
-	returned []*ir.Value             // the places of the latest results
+	returned map[result]*ir.Value    // the places of the latest results
 	done     *ir.Value               // to break from when the outermost call returns
 }
 
-// withStack gives f without the calls, which must be to f itself, that isSelf picks.
-func withStack(f *ir.Func, isSelf func(*ir.Value) bool) *ir.Func {
-	s := &stack{f: f, columns: map[*ir.Value]*ir.Value{}}
+// result tells apart those of a circle's functions.
+type result struct {
+	index int
+	typ   ir.Type
+}
+
+// withStack gives f without the calls, which must be to f itself, that isSelf picks. Each Return gives what its
+// call expects, and the outermost call expects values of the given types.
+func withStack(f *ir.Func, isSelf func(*ir.Value) bool, types []ir.Type) *ir.Func {
+	s := &stack{f: f, columns: map[*ir.Value]*ir.Value{}, returned: map[result]*ir.Value{}}
 	s.jumps = jumps{Rewriter: ir.Rewriting(f), pieces: cutAt(f, isSelf, false), places: map[*ir.Value]*ir.Value{}, resume: s.pop}
 	s.Replace = func(v *ir.Value) bool {
 		switch {
@@ -41,7 +48,7 @@ func withStack(f *ir.Func, isSelf func(*ir.Value) bool) *ir.Func {
 		}
 		return true
 	}
-	s.declare()
+	s.declare(types)
 	s.saveAll(f.Params, f.Params)
 	s.next = &ir.Var{Type: ir.I32}
 	s.put(s.depth, s.Int(ir.I32, 0))
@@ -50,9 +57,9 @@ func withStack(f *ir.Func, isSelf func(*ir.Value) bool) *ir.Func {
 		s.runPiece()
 	})
 	if !s.Dead() {
-		results := make([]*ir.Value, len(f.Results))
-		for i, t := range f.Results {
-			results[i] = s.get(t, s.returned[i])
+		results := make([]*ir.Value, len(types))
+		for i, t := range types {
+			results[i] = s.get(t, s.returned[result{i, t}])
 		}
 		s.Return(results...)
 	}
@@ -60,12 +67,17 @@ func withStack(f *ir.Func, isSelf func(*ir.Value) bool) *ir.Func {
 	return g
 }
 
-func (s *stack) declare() {
+func (s *stack) declare(results []ir.Type) {
 	cell := func() *ir.Value { return s.Emit(ir.Local, ir.Ptr, 8) }
 	column := func(t ir.Type) *ir.Value { return s.Emit(ir.Local, ir.Ptr, uint64(maxFrames*t.Word().Size())) }
 	s.depth, s.resumes = cell(), column(ir.I32)
-	for range s.f.Results {
-		s.returned = append(s.returned, cell())
+	expect := func(i int, t ir.Type) {
+		if s.returned[result{i, t}] == nil {
+			s.returned[result{i, t}] = cell()
+		}
+	}
+	for i, t := range results {
+		expect(i, t)
 	}
 	for _, v := range s.kept {
 		if !s.isFixed(v) {
@@ -73,6 +85,9 @@ func (s *stack) declare() {
 		}
 	}
 	for _, call := range s.cuts {
+		for i, x := range call.Results {
+			expect(i, x.Type)
+		}
 		for _, v := range s.waiting(call) {
 			if s.columns[v] == nil {
 				s.columns[v] = column(v.Type)
@@ -140,7 +155,9 @@ func (s *stack) call(v *ir.Value) {
 
 func (s *stack) leave(v *ir.Value) {
 	for i, x := range v.Args {
-		s.put(s.returned[i], s.Map(x))
+		if place := s.returned[result{i, x.Type}]; place != nil {
+			s.put(place, s.Map(x))
+		}
 	}
 	depth := s.get(ir.I32, s.depth)
 	s.BreakIf(s.OpInt(ir.Eq, depth, 0), s.done)
@@ -155,7 +172,7 @@ func (s *stack) pop(call *ir.Value) {
 	}
 	for i, x := range call.Results {
 		if s.places[x] != nil {
-			s.put(s.places[x], s.get(x.Type, s.returned[i]))
+			s.put(s.places[x], s.get(x.Type, s.returned[result{i, x.Type}]))
 		}
 	}
 }

@@ -19,22 +19,6 @@ func countBelow(total *int, n int) {
 	*total += below + 1
 }
 
-func across(n int) int {
-	if n <= 0 {
-		return 1
-	}
-	return down(n-1, n%3) + across(n/3)
-}
-
-func down(n, k int) int {
-	if k <= 0 {
-		return across(n)
-	}
-	return k + down(n, k-1)
-}
-
-func entangles(_ thread, x []int) { x[0] = across(x[1]) }
-
 func lendsFrame(_ thread, x []int) { countBelow(&x[0], x[1]) }
 
 func recursesByClosure(_ thread, x []int) {

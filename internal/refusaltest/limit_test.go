@@ -21,7 +21,6 @@ func TestLimits(t *testing.T) {
 			"do that outside it, or write a loop\n\tin meetRepeatedly, called at «meetRepeatedly^(t, x[0])»"},
 		{lendsFrame, "«var ^below»: kernel lendsFrame cannot use an array, or the address of a variable, both before and after a recursive call in the function that declares it; " +
 			"declare it outside the recursion, or keep plain values\n\tin countBelow, called at «countBelow^(&x[0]»"},
-		{entangles, "«across^(n)»: kernel entangles cannot recurse through two functions that call each other and also themselves; make one of them a loop"},
 		{recursesByClosure, "«walk^(x[i])»: kernel recursesByClosure " + recursion + "\n\tin recursesByClosure.func1, called at «walk^(0)»"},
 		{branchesByClosure, "«count^(n-1)»: kernel branchesByClosure " + recursion + "\n\tin branchesByClosure.func1, called at «count^(x[0])»"},
 		{collectsAddresses, "«current :=»: kernel collectsAddresses " + collects},
