@@ -158,7 +158,7 @@ func TestBadArguments(t *testing.T) {
 		Fails(t, images.From[uint8](dev, m, images.RGBA).Err(), "nil or malformed")
 	}
 	Fails(t, images.From[uint8](dev, image.Black, images.RGBA).Err(), "too large")
-	Fails(t, images.From[uint8](dev, image.Black, images.Gray).Err(), "memory")
+	Fails(t, images.From[uint8](dev, image.Rect(0, 0, 1<<26, 1<<26), images.Gray).Err(), "memory")
 	Fails(t, images.From[uint8](dev, r, 0).Err(), "must be Gray")
 	for want, x := range map[string]array.Expr[uint8]{"nil": nil, "Transpose(1, 2, 0)": array.Zeros[uint8](dev, 3, 8, 8), "[4]": array.Zeros[uint8](dev, 4)} {
 		_, err := images.ToRGBA(x)

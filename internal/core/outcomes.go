@@ -13,20 +13,35 @@ type outcome struct {
 // outcomes is a cache of them by the plan's inputs. The passes of an algorithm often take the same arguments
 // in turn, and the plan of a large kernel takes longer than a launch.
 type outcomes struct {
-	inputs []int     // the offsets of the arguments that the plan reads
-	slots  []outcome // a power of two, which grows as they collide
+	inputs  []int     // the offsets of the arguments that the plan reads
+	derived int       // the number of those that it adds
+	slots   []outcome // a power of two, which grows as they collide
 }
 
 const maxOutcomes = 1024
 
-// find gives the outcome for a block of arguments, or an empty one in its place.
+func newOutcomes(inputs []int, derived int) outcomes {
+	c := outcomes{inputs: inputs, derived: derived}
+	c.resize(1)
+	return c
+}
+
+// resize makes room for n outcomes, and forgets those there were.
+func (c *outcomes) resize(n int) {
+	each := len(c.inputs) + c.derived
+	words := make([]uint64, n*each)
+	c.slots = make([]outcome, n)
+	for i := range c.slots {
+		own := words[i*each:][:each]
+		c.slots[i].inputs, c.slots[i].derived = own[:len(c.inputs)], own[len(c.inputs):]
+	}
+}
+
+// find gives the outcome for a block of arguments, or one with no choice in its place.
 func (c *outcomes) find(words []uint64) *outcome {
 	var hash uint64
 	for _, offset := range c.inputs {
 		hash = (hash ^ hash>>32 ^ words[offset/8]) * 0x9E3779B97F4A7C15
-	}
-	if c.slots == nil {
-		c.slots = make([]outcome, 1)
 	}
 	slot := func() *outcome { return &c.slots[int(hash>>48)&(len(c.slots)-1)] }
 	o := slot()
@@ -34,12 +49,12 @@ func (c *outcomes) find(words []uint64) *outcome {
 		return o
 	}
 	if o.chosen != nil && len(c.slots) < maxOutcomes {
-		c.slots = make([]outcome, 4*len(c.slots))
+		c.resize(4 * len(c.slots))
 		o = slot()
 	}
-	o.inputs, o.chosen = o.inputs[:0], nil
-	for _, offset := range c.inputs {
-		o.inputs = append(o.inputs, words[offset/8])
+	o.chosen = nil
+	for i, offset := range c.inputs {
+		o.inputs[i] = words[offset/8]
 	}
 	return o
 }

@@ -62,7 +62,7 @@ func (d *Device) program(l *launch, id funcID, sig *signature, rank int) (*progr
 		}
 		start := time.Now()
 		if p.Program, p.err = compile.New(r); p.err == nil {
-			p.outcomes.inputs, p.title = p.Plan.Program.Inputs(), title(p.Name, r.Funcs)
+			p.outcomes, p.title = newOutcomes(p.Plan.Program.Inputs(), len(p.Derived)), title(p.Name, r.Funcs)
 			d.timeOnHost(profile.Compile, label{name: p.title}, start)
 		}
 	})
@@ -102,9 +102,8 @@ func (p *program) plan(d *Device, args []byte, o *outcome) (err error) {
 	if o.shared = p.values[p.Shared].Lo; o.shared > d.info.MaxShared {
 		return fmt.Errorf("gander: kernel %s needs %d bytes of shared memory a group, and device %s has %d", p.Name, o.shared, d.name, d.info.MaxShared)
 	}
-	o.derived = o.derived[:0]
-	for _, r := range p.Derived {
-		o.derived = append(o.derived, uint64(p.values[r].Lo))
+	for i, r := range p.Derived {
+		o.derived[i] = uint64(p.values[r].Lo)
 	}
 	if d.driver.Target() != nil {
 		o.chosen, err = p.variant(d, p.values)

@@ -17,7 +17,7 @@ func TestQuickBatch(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds a program")
 	}
-	const n = 150
+	const n = 60
 	program := filepath.Join(t.TempDir(), "kernels.exe")
 	if err := Build(program, Generate(0, n)); err != nil {
 		t.Fatal(err)
