@@ -210,13 +210,13 @@ func (l *launch) findEffects(plan *opt.Plan) {
 			}
 		}
 	}
-	if !plan.Aborts || slices.ContainsFunc(l.writes, func(s *storage) bool { return !s.scratch }) {
+	if !plan.Aborts {
 		return
 	}
-	// A panic that no item escapes has taken all stores with it, and the outputs would pass for good. They are
-	// among the arrays that the code leaves untouched. Counting those as read too keeps what they hold.
+	// A certain panic has taken the stores after it along, and their arrays would pass for good. They are
+	// among those that the code leaves untouched. Counting those as read too keeps what they hold.
 	for i, s := range l.buffers {
-		if !among(plan.Reads, l.offsets[i]) && !l.onlyLoads(l.offsets[i]) {
+		if !among(plan.Reads, l.offsets[i]) && !among(plan.Writes, l.offsets[i]) && !l.onlyLoads(l.offsets[i]) {
 			l.reads, l.writes = append(l.reads, s), append(l.writes, s)
 		}
 	}
