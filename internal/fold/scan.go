@@ -67,7 +67,7 @@ const maxLongRun = 32
 func (s *tile) suitNarrow() {
 	switch each := s.run * s.span; {
 	case each < vectorBytes && s.rounds >= wordBytes && s.peers() == kernel.SubgroupSize:
-		s.rounds = ceil.Div(s.rounds, wordBytes) * wordBytes // so that a lane's part can be whole words
+		s.rounds = ceil.To(s.rounds, wordBytes) // so that a lane's part can be whole words
 		for s.joined = min(s.rounds, maxLongRun/each); s.rounds%s.joined != 0; {
 			s.joined--
 		}

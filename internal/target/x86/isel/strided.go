@@ -112,7 +112,8 @@ func (g *gen) deferField(v *ir.Value) bool {
 	if v.Op != ir.Store || max(size, 4) != v.Args[1].Type.Size() {
 		return false
 	}
-	if g.inRecords(v) {
+	inRecords := g.inRecords(v)
+	if inRecords {
 		reach = abs(g.value(v.Args[0]).stride)
 	} else if !g.scattered(v.Args[0], int(size)) {
 		return false
@@ -122,10 +123,10 @@ func (g *gen) deferField(v *ir.Value) bool {
 		otherBase, otherOffset := other.Args[0].Address()
 		span := max(offset+size, otherOffset+int64(other.Imm)) - min(offset, otherOffset)
 		unit, mixed := size, other.Imm != v.Imm
-		if g.inRecords(v) {
+		if inRecords {
 			unit, mixed = min(size, 4), min(size, 4) != min(int64(other.Imm), 4)
 		}
-		if otherBase != base || span > reach || mixed || offset == otherOffset || (offset-otherOffset)%unit != 0 || g.inRecords(v) != g.inRecords(other) {
+		if otherBase != base || span > reach || mixed || offset == otherOffset || (offset-otherOffset)%unit != 0 || inRecords != g.inRecords(other) {
 			g.storeFields()
 			break
 		}
@@ -145,11 +146,9 @@ func (g *gen) storeFields() {
 		return
 	}
 	first := stores[0].Args[0]
-	_, origin := first.Address()
 	fields, bytes := make([]field, len(stores)), 0
 	for i, v := range stores {
-		_, offset := v.Args[0].Address()
-		fields[i], bytes = field{int(offset - origin), g.value(v.Args[1])}, bytes+int(v.Imm)
+		fields[i], bytes = field{int(offsetOf(v) - offsetOf(stores[0])), g.value(v.Args[1])}, bytes+int(v.Imm)
 	}
 	stride := g.value(first).stride
 	separately := func() *value {
