@@ -1,10 +1,11 @@
 package gander_test
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gander-gpu/gander/internal/importtest"
 )
 
 // TestLibraryImportsLittle keeps what only tools and tests need out of users' programs.
@@ -13,9 +14,9 @@ func TestLibraryImportsLittle(t *testing.T) {
 	heavy := []string{"gonum.org/", "github.com/spf13/", "golang.org/x/tools/", "github.com/rogpeppe/", "testing/"}
 	allowed := map[string]string{module + "/gonum": "gonum.org/", module + "/vet": "golang.org/x/tools/", module + "/gandertest": "testing/"}
 
-	list := must(exec.Command("go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{join .Deps " "}}{{end}}`, "./...").Output())(t)
+	list := importtest.List(t, "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{join .Deps " "}}{{end}}`, "./...")
 	checked := 0
-	for line := range strings.Lines(string(list)) {
+	for line := range strings.Lines(list) {
 		paths := strings.Fields(line)
 		if len(paths) == 0 || strings.Contains(paths[0], "/internal") || strings.HasPrefix(paths[0], module+"/bench") {
 			continue

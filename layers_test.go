@@ -2,11 +2,12 @@ package gander_test
 
 import (
 	"os"
-	"os/exec"
 	"path"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gander-gpu/gander/internal/importtest"
 )
 
 // TestImportsPointDown holds the public packages, and all that they import, to the table in docs/architecture.md.
@@ -14,7 +15,7 @@ func TestImportsPointDown(t *testing.T) {
 	const module = "github.com/gander-gpu/gander"
 	rows, folder := map[string]int{}, regexp.MustCompile("`(.*?)`|the root")
 	table, _, _ := strings.Cut(string(must(os.ReadFile("docs/architecture.md"))(t)), "\n## ")
-	patterns := []string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}
+	patterns := []string{"-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}
 	for row, cells := range regexp.MustCompile(`(?m)^\|(.*?)\|`).FindAllString(table, -1) {
 		for _, match := range folder.FindAllStringSubmatch(cells, -1) {
 			pkg := path.Join(module, match[1])
@@ -36,7 +37,7 @@ func TestImportsPointDown(t *testing.T) {
 	}
 
 	imports := 0
-	for line := range strings.Lines(string(must(exec.Command("go", patterns...).Output())(t))) {
+	for line := range strings.Lines(importtest.List(t, patterns...)) {
 		paths := strings.Fields(line)
 		from, _ := rowOf(paths[0])
 		for _, imported := range paths[1:] {

@@ -3,7 +3,6 @@ package gandertest_test
 import (
 	"fmt"
 	"math"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
 	"github.com/gander-gpu/gander/gandertest"
+	"github.com/gander-gpu/gander/internal/importtest"
 	"github.com/gander-gpu/gander/num"
 )
 
@@ -151,11 +151,7 @@ func TestResultsComeBack(t *testing.T) {
 }
 
 func TestImportsNothingHeavy(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", ".").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for path := range strings.FieldsSeq(string(out)) {
+	for path := range strings.FieldsSeq(importtest.List(t, "-deps", ".")) {
 		if strings.HasPrefix(path, "golang.org/x/tools") || strings.HasPrefix(path, "gonum.org") || strings.Contains(path, "cobra") ||
 			strings.Contains(path, "/internal/reduce") || path == "net/http" {
 			t.Errorf("it imports %s", path)
