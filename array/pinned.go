@@ -40,8 +40,8 @@ func NewPinned[T any](dev *gander.Device, n int) (*Pinned[T], error) {
 }
 
 // Access waits for the transfers that use the elements, or until the context ends, and calls use with them.
-// That must not keep the slice, nor use p. If a panic spoiled what was downloaded, Access returns it
-// instead, and the elements are zero again.
+// That must not keep the slice, nor use p, which is locked as by a mutex. If a panic spoiled what was downloaded,
+// Access returns it instead, and the elements are zero again.
 func (p *Pinned[T]) Access(ctx context.Context, use func(data []T)) error {
 	if p == nil || p.memory == nil {
 		return errNotPinned

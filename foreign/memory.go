@@ -30,6 +30,7 @@ func Wrap[T any](dev *gander.Device, address uintptr, release func(), shape ...i
 // Use calls other code with the address of each array, on a thread where the device's context is current.
 // The stream is the driver's own handle for dev's (a CUstream or hipStream_t; 0 on the host). What call puts
 // on it runs after the earlier work on those arrays and before the later, and may read and write them.
+// Until call returns, its goroutine gets an error from any operation on an array of the device.
 //
 // An address stays valid until its array is freed or dropped, but Gander orders nothing else that uses it.
 // A graph runs call again at each replay.

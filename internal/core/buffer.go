@@ -101,13 +101,9 @@ func (s *storage) free() {
 
 func (s *storage) freed() bool { return s.users.Load()&1 == 0 }
 
-var errLent = errors.New("gander: the function that has been lent this memory cannot also use it through Gander")
-
-func (b *block) lentToCaller() bool { return isCaller(&b.lentTo) }
-
 func (s *storage) acquire() error {
-	if s.lentToCaller() {
-		return errLent
+	if err := s.dev.callbacks.refuse(s.block); err != nil {
+		return err
 	}
 	if !acquire(&s.users) {
 		return ErrFreed

@@ -4,34 +4,65 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gander-gpu/gander/internal/goroutine"
 )
 
-// callbacks lists the goroutines that run the program's own code in the middle of an operation.
+// callbacks lists the calls of the program's own code that are in progress in the middle of an operation.
 type callbacks struct {
-	mu         sync.Mutex
-	goroutines []uintptr // once for each such call
+	count atomic.Int32
+	mu    sync.Mutex
+	calls []callback
 }
 
-var errInCallback = errors.New("gander: a function that the device is calling cannot close it, as that waits for the call; close it afterwards")
+// callback is such a call. Its goroutine holds the turn of one block of pinned memory, or else those of arrays.
+type callback struct {
+	goroutine uintptr
+	pinned    *block
+}
+
+var (
+	errInCallback = errors.New("gander: a function that the device is calling cannot close it, as that waits for the call; close it afterwards")
+	errLent       = errors.New("gander: the function that has been lent this pinned memory cannot also use it through Gander")
+	errLentArrays = errors.New("gander: a function that has been lent arrays cannot use any of their device through Gander; do that before or afterwards")
+)
 
 // begin lists the caller until it calls end.
-func (c *callbacks) begin() (end func()) {
-	id := goroutine.ID()
+func (c *callbacks) begin(pinned *block) (end func()) {
+	call := callback{goroutine.ID(), pinned}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.goroutines = append(c.goroutines, id)
+	c.calls = append(c.calls, call)
+	c.count.Add(1)
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		i := slices.Index(c.goroutines, id)
-		c.goroutines = slices.Delete(c.goroutines, i, i+1)
+		i := slices.Index(c.calls, call)
+		c.calls = slices.Delete(c.calls, i, i+1)
+		c.count.Add(-1)
 	}
 }
 
 func (c *callbacks) includeCaller() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.Contains(c.goroutines, goroutine.ID())
+	return slices.ContainsFunc(c.calls, func(call callback) bool { return call.goroutine == goroutine.ID() })
+}
+
+// refuse fails if the caller might wait for ever for a block's turn: because it has that itself, or because it has
+// an array's, for which work that has the block's may be waiting. Work that waits for pinned memory has no array's.
+func (c *callbacks) refuse(b *block) error {
+	if c.count.Load() == 0 {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case slices.Contains(c.calls, callback{goroutine.ID(), nil}):
+		return errLentArrays
+	case slices.Contains(c.calls, callback{goroutine.ID(), b}):
+		return errLent
+	}
+	return nil
 }

@@ -58,12 +58,8 @@ func (d *Device) Foreign(name string, reads, writes []*Span, call func(stream ui
 	if err != nil {
 		return err
 	}
-	e := l.copyTo(effects{})
-	return d.submit(&work{effects: e, opaque: true, label: label{name: name}, run: func(s *stream) error {
-		defer d.callbacks.begin()()
-		for _, written := range e.writes {
-			defer written.lend()()
-		}
+	return d.submit(&work{effects: l.copyTo(effects{}), opaque: true, label: label{name: name}, run: func(s *stream) error {
+		defer d.callbacks.begin(nil)()
 		return sharer.Within(s.queue, func(stream uintptr) error { return call(stream, addresses) })
 	}})
 }

@@ -237,8 +237,8 @@ func (g *Graph) Replay() error {
 		return errGraphFreed
 	}
 	for b := range g.held.blocks {
-		if b.lentToCaller() {
-			return errLent
+		if err := d.callbacks.refuse(b); err != nil {
+			return err
 		}
 	}
 	s, outer := d.stream.Load(), d.recording()

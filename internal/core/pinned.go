@@ -57,6 +57,7 @@ func (p *processor) pin(size int64) (*Pinned, error) {
 		return nil, p.wrap(err)
 	}
 	memory := p.memory.newBlock(0, size)
+	memory.id = -memory.id
 	memory.dispose = func() { p.later(func() { p.unpin(memory) }) }
 	if t.pages == nil {
 		t.pages = map[*block][]byte{}
@@ -117,8 +118,7 @@ func (h *Pinned) Access(ctx context.Context, use func([]byte)) error {
 		}
 		err := p.spoilage(ctx, h.storage)
 		if err == nil {
-			defer p.callbacks.begin()()
-			defer h.lend()()
+			defer p.callbacks.begin(h.block)()
 			use(h.bytes)
 		} else if _, ok := errors.AsType[*PanicError](err); ok {
 			clear(h.bytes)

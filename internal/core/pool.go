@@ -9,7 +9,6 @@ import (
 
 	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/device"
-	"github.com/gander-gpu/gander/internal/goroutine"
 )
 
 // block is memory, with the last work that uses it. That stays with it from one buffer to the next, so a
@@ -17,7 +16,7 @@ import (
 type block struct {
 	address  device.Address
 	capacity int64
-	id       uint64
+	id       int64 // work takes turns in this order, in which pinned memory comes first
 	pool     *pool
 	holders  atomic.Int32 // a buffer, and graphs
 	// dispose, if not nil, gives back memory that is not the pool's, once no work uses it.
@@ -25,7 +24,6 @@ type block struct {
 
 	// turn is held while work is given, and while the host uses the memory.
 	turn    sync.RWMutex
-	lentTo  atomic.Uintptr // the goroutine that holds it while it runs the program's own code
 	wrote   mark
 	reading sync.Mutex // lets those who share the turn change read
 	read    []mark     // since then, one for each stream
@@ -37,12 +35,6 @@ func (b *block) marks() []mark { return append([]mark{b.wrote}, b.read...) }
 // all reports whether f holds for each of the block's marks.
 func (b *block) all(f func(mark) bool) bool {
 	return f(b.wrote) && !slices.ContainsFunc(b.read, func(m mark) bool { return !f(m) })
-}
-
-// lend runs the program's own code while the caller holds the turn. If that used the block it would wait for ever.
-func (b *block) lend() (takeBack func()) {
-	b.lentTo.Store(goroutine.ID())
-	return func() { b.lentTo.Store(0) }
 }
 
 // release drops a holder of the block, which may be nil.
@@ -70,7 +62,7 @@ type MemoryStats struct {
 type pool struct {
 	driver device.Memory
 	queued bool
-	ids    atomic.Uint64
+	ids    atomic.Int64
 
 	// growing is held by the one goroutine that takes memory from the driver, or makes room.
 	growing sync.Mutex

@@ -99,7 +99,7 @@ func (d *Device) WriteWith(a *Span, size int, room func(size int) []byte, fill f
 func (b *Buffer) ReadWith(offset int64, size int, room func(size int) []byte, use func([]byte) error) error {
 	if b.dev.opened.OnHost() {
 		return b.reading(context.Background(), func() error {
-			defer b.dev.callbacks.begin()()
+			defer b.dev.callbacks.begin(nil)()
 			return use(unsafe.Slice(native.Pointer[byte](uintptr(b.address)+uintptr(offset)), size))
 		})
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/gander-gpu/gander"
 	"github.com/gander-gpu/gander/array"
@@ -41,15 +43,42 @@ func TestACallbackCannotCloseItsDevice(t *testing.T) {
 }
 
 // On the host a file's writer is handed the array's own memory.
-func TestAFileCannotCloseItsDevice(t *testing.T) {
+func TestAFileCannotUseItsDevice(t *testing.T) {
 	dev := open(t, "go")
-	file := new(meddler)
+	file, x := new(meddler), array.From(dev, []int32{1, 2})
 	file.meddle = func() {
 		if file.Len() > 0 { // past the header
 			fails(t, dev.Close(), cannotClose)
+			fails(t, x.Fill(0), "has been lent")
 		}
 	}
-	ok(t, npy.Write(file, array.From(dev, []int32{1, 2})))
+	ok(t, npy.Write(file, x))
+}
+
+func TestAForeignCallCannotWaitForOtherArrays(t *testing.T) {
+	dev := open(t, "go")
+	x, other := array.Zeros[int32](dev, 1), array.Zeros[int32](dev, 1)
+	fails(t, foreign.Use(dev, func(uintptr, []uintptr) error { return other.Fill(1) }, x), "has been lent")
+	holds(t, other, 0)
+}
+
+// The transfers wait for the pinned memory, and must leave the array to the function that has that.
+func TestAccessUsesAnArrayThatATransferWants(t *testing.T) {
+	eachFresh(t, func(t *testing.T, dev *gander.Device) {
+		x := array.Zeros[int32](dev, 1)
+		p := pinned(t, dev, 1)
+		var transfers sync.WaitGroup
+		for round := range int32(20) {
+			ok(t, p.Access(t.Context(), func(data []int32) {
+				data[0] = round
+				transfers.Go(func() { ok(t, p.Upload(x)) })
+				time.Sleep(100 * time.Microsecond)
+				ok(t, x.Write([]int32{-1}))
+			}))
+			transfers.Wait()
+			holds(t, x, round)
+		}
+	})
 }
 
 func TestACallbackUsesItsGraph(t *testing.T) {
