@@ -100,3 +100,34 @@ func TestLaterLaunchesDoNotSpoilEarlierResults(t *testing.T) {
 		expect(t, result, []int{1})
 	})
 }
+
+// pairOf gives the places of a butterfly's pair in three spellings, which agree if gap is a power of two.
+func pairOf(i, gap int) [3]int {
+	return [3]int{2*i - i&(gap-1) + gap, 2*i - i%gap + gap, (i&^(gap-1))<<1 | i&(gap-1) + gap}
+}
+
+func readPairs(t kernel.Thread, gap int, a, b, c []int, dst [][3]int) {
+	at := pairOf(t.Index(), gap)
+	dst[t.Index()] = [3]int{a[at[0]], b[at[1]], c[at[2]]}
+}
+
+func TestButterfliesAreProvedOnlyInRange(t *testing.T) {
+	each(t, func(t *testing.T, dev *gander.Device) {
+		for _, c := range [][2]int{{64, 8}, {61, 8}, {64, 6}} {
+			n, gap := c[0], c[1]
+			want := tabulate(n, func(i int) [3]int { return pairOf(i, gap) })
+			var args [3]any
+			places := func(k, short int) []int {
+				return tabulate(slices.Max(mapped(want, func(at [3]int) int { return at[k] }))+1-short, func(i int) int { return i })
+			}
+			check(t, dev, gander.Range(n), readPairs, gap, in(places(0, 0)), in(places(1, 0)), in(places(2, 0)), out(want))
+			for short := range args {
+				for k := range args {
+					args[k] = upload(t, dev, places(k, bit(k == short)))
+				}
+				must(t, gander.Launch(dev, gander.Range(n), readPairs, gap, args[0], args[1], args[2], zeros[[3]int](t, dev, n)))
+				expectPanic(t, dev.Sync())
+			}
+		}
+	})
+}

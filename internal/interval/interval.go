@@ -78,6 +78,9 @@ func truth(always, never bool) Interval {
 
 func (x Interval) single() bool { return x.Lo == x.Hi }
 
+// roundsDown reports whether x is one mask, which clears some low bits and keeps all the rest.
+func (x Interval) roundsDown() bool { return x.single() && x.Lo < 0 && x.Lo|(x.Lo-1) == -1 }
+
 func add(x, y int64) (sum int64, ok bool) {
 	sum = x + y
 	return sum, (sum^x)&(sum^y) >= 0
@@ -175,6 +178,10 @@ func (op Op) bitwise(x, y Interval) Interval {
 	switch {
 	case op == And && x.single() && y.single():
 		return Exactly(x.Lo & y.Lo)
+	case op == And && y.roundsDown():
+		return Interval{x.Lo & y.Lo, x.Hi & y.Lo}
+	case op == And && x.roundsDown():
+		return op.bitwise(y, x)
 	case op == And && x.Lo >= 0 && y.Lo >= 0:
 		return Interval{0, min(x.Hi, y.Hi)}
 	case op == And && x.Lo >= 0:
@@ -182,7 +189,7 @@ func (op Op) bitwise(x, y Interval) Interval {
 	case op == And && y.Lo >= 0:
 		return Interval{0, y.Hi}
 	case op == Or && x.Lo >= 0 && y.Lo >= 0:
-		return Interval{0, 1<<bits.Len64(uint64(x.Hi|y.Hi)) - 1}
+		return Interval{0, int64(min(1<<bits.Len64(uint64(x.Hi|y.Hi))-1, uint64(x.Hi)+uint64(y.Hi)))}
 	}
 	return Any64
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func number(r *rand.Rand) int64 {
-	anchors := []int64{0, 0, 0, 32, 64, 1 << 30, math.MaxInt32, math.MinInt32, 1 << 32, math.MaxInt64, math.MinInt64, r.Int64()}
+	anchors := []int64{0, 0, 0, 32, 64, -64, 1 << 30, math.MaxInt32, math.MinInt32, 1 << 32, math.MaxInt64, math.MinInt64, r.Int64()}
 	return anchors[r.IntN(len(anchors))] + r.Int64N(9) - 4
 }
 

@@ -75,7 +75,8 @@ func (v *Value) offset() (*Value, int64) {
 	return v, 0
 }
 
-func difference(x, y *Value) Sum {
+// Difference gives x - y. Its terms have no Times.
+func Difference(x, y *Value) Sum {
 	var s Sum
 	s.add(x, 1, sumDepth)
 	s.add(y, -1, sumDepth)
@@ -89,6 +90,6 @@ func (v *Value) Step() (Sum, bool) {
 	if end.Op != Continue {
 		return Sum{}, false
 	}
-	s := difference(end.Args[v.Imm], v)
+	s := Difference(end.Args[v.Imm], v)
 	return s, !slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Value == v })
 }

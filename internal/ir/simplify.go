@@ -87,7 +87,7 @@ func (b *Builder) simplifySum(v, x, y *Value) *Value {
 		return plus(x, -y.Int())
 	case v.Op == Sub:
 		// The length of x[i*n : (i+1)*n] is n.
-		switch d := difference(x, y).expanded(); {
+		switch d := Difference(x, y).expanded(); {
 		case len(d.Terms) == 0:
 			return b.Int(v.Type, d.Const)
 		case len(d.Terms) == 1 && d.Terms[0].Times == nil && d.Terms[0].Factor == 1 && v.Flags == 0:

@@ -31,10 +31,7 @@ func (a *ranges) induction(p *ir.Value) interval.Ref {
 	var advance func(interval.Ref) interval.Ref
 	var rising, falling interval.Ref
 	if sum, ok := p.Step(); ok && !slices.ContainsFunc(sum.Terms, func(t ir.Term) bool { return !outside(t.Value) }) {
-		step := a.Int(sum.Const)
-		for _, t := range sum.Terms {
-			step = a.Op(interval.Add, step, a.Op(interval.Mul, a.of(t.Value), a.Int(t.Factor)))
-		}
+		step := a.sum(sum, lookBack)
 		advance = func(x interval.Ref) interval.Ref { return a.Op(interval.Add, x, step) }
 		rising, falling = a.atLeast(step, 0), a.Op(interval.Lt, step, a.Int(1))
 	} else if next.Op == ir.Mul && next.Args[0] == p && next.Args[1].Op == ir.Const && next.Args[1].Int() > 0 {
@@ -61,8 +58,7 @@ func (a *ranges) induction(p *ir.Value) interval.Ref {
 			holds = a.All(holds, a.fits(advance(a.Op(interval.Union, passed, a.Int(0))), math.MaxInt64))
 		}
 		if !a.Is(holds, interval.Either) {
-			all = a.Op(interval.When, all, holds)
-			result = a.Op(interval.AtMost, a.Op(interval.AtLeast, result, all), all)
+			result = a.both(result, a.Op(interval.When, all, holds))
 		}
 	}
 	for _, guard := range loop.Body {

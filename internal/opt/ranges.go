@@ -3,6 +3,7 @@ package opt
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gander-gpu/gander/internal/interval"
 	"github.com/gander-gpu/gander/internal/ir"
@@ -146,15 +147,59 @@ func (a *ranges) compute(v *ir.Value, depth int) interval.Ref {
 	case v.Type == ir.Bool:
 		return a.logic(v.Op, x, y)
 	}
-	r := a.arithmetic(v, x, y)
-	if v.Type == ir.I32 {
-		r = a.Op(interval.Wrap32, r, r)
+	r := a.wrapped(v.Type, a.arithmetic(v, x, y))
+	if tighter, ok := a.lessPart(v, depth); ok {
+		r = a.both(r, a.wrapped(v.Type, tighter))
 	}
 	if known, fixed := a.Fixed(r); v.NonNegative() && (!fixed || known.Lo < 0) && v.Op != ir.Extend {
 		r = a.Op(interval.NonNegative, r, a.unknown(v))
 	}
 	return r
 }
+
+func (a *ranges) wrapped(t ir.Type, x interval.Ref) interval.Ref {
+	if t == ir.I32 {
+		return a.Op(interval.Wrap32, x, x)
+	}
+	return x
+}
+
+// both gives what two intervals of one value have in common.
+func (a *ranges) both(x, y interval.Ref) interval.Ref {
+	return a.Op(interval.AtMost, a.Op(interval.AtLeast, x, y), y)
+}
+
+func (a *ranges) sum(s ir.Sum, depth int) interval.Ref {
+	total := a.Int(s.Const)
+	for _, t := range s.Terms {
+		total = a.Op(interval.Add, total, a.Op(interval.Mul, a.under(t.Value, depth), a.Int(t.Factor)))
+	}
+	return total
+}
+
+// lessPart gives an interval of v if it takes x&y or x%y from a sum that holds x, as the index of a
+// butterfly does. The intervals of the two sides would not show that they rise together.
+func (a *ranges) lessPart(v *ir.Value, depth int) (r interval.Ref, ok bool) {
+	if v.Op != ir.Sub || v.Args[1].Op != ir.And && v.Args[1].Op != ir.Rem {
+		return r, false
+	}
+	part := v.Args[1]
+	for side, whole := range part.Args {
+		rest := ir.Difference(v.Args[0], whole)
+		if whole.Op == ir.Const || slices.ContainsFunc(rest.Terms, func(t ir.Term) bool { return t.Factor < 0 }) {
+			continue
+		}
+		x, y := a.under(whole, depth), a.under(part.Args[1-side], depth)
+		if part.Op == ir.And {
+			return a.Op(interval.Add, a.sum(rest, depth), a.Op(interval.And, x, a.complement(y))), true
+		} else if side == 0 {
+			return a.Op(interval.Add, a.sum(rest, depth), a.Op(interval.Mul, a.Op(interval.Div, x, y), y)), true
+		}
+	}
+	return r, false
+}
+
+func (a *ranges) complement(x interval.Ref) interval.Ref { return a.Op(interval.Sub, a.Int(-1), x) }
 
 // scrambles reports whether v is a product such as hashes have. Nothing follows from its operand, which
 // may be a seed; and a plan that reads an argument runs again whenever that changes.
@@ -180,6 +225,10 @@ func (a *ranges) arithmetic(v *ir.Value, x, y interval.Ref) interval.Ref {
 		return x
 	case ir.ExtendU:
 		return a.Op(interval.NonNegative, x, a.unsigned(ir.I32, x))
+	case ir.Xor:
+		if v.Args[1].Is(-1) {
+			return a.complement(x)
+		}
 	case ir.SignExt:
 		return a.Const(interval.Interval{Lo: -1 << (v.Imm - 1), Hi: 1<<(v.Imm-1) - 1})
 	case ir.Clz:
