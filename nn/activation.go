@@ -139,7 +139,12 @@ func normalBelow[F num.Float](x F) F {
 	return F(0.5 * num.Erfc(F(x*(-1/math.Sqrt2))))
 }
 
-func (gelu[F]) Value(x F) F { return F(max(x, -far) * normalBelow(x)) }
+func (gelu[F]) Value(x F) F {
+	if unsafe.Sizeof(x) == 4 {
+		return F(elementary.GELU32(float32(x)))
+	}
+	return F(max(x, -far) * normalBelow(x))
+}
 
 func (gelu[F]) Gradient(x, dy F) F {
 	x = min(max(x, -far), far)

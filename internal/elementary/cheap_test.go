@@ -25,10 +25,20 @@ func TestDecay32(t *testing.T) {
 func TestNormalBelow32(t *testing.T) {
 	for bits := bits32(20); bits < sign32; bits -= 9973 {
 		for _, x := range []float64{float64(fromBits32(bits)), -float64(fromBits32(bits))} {
-			got, want := NormalBelow32(float32(x)), math.Erfc(-x/math.Sqrt2)/2
-			if math.Abs(float64(got)-want) > (6+x*x)*0x1p-24*want+0x1p-149 {
+			want := math.Erfc(-x/math.Sqrt2) / 2
+			allowed := (6+x*x)*0x1p-24*want + 0x1p-149
+			if got := NormalBelow32(float32(x)); math.Abs(float64(got)-want) > allowed {
 				t.Fatalf("NormalBelow32(%v) is %v, want %v", x, got, want)
 			}
+			if got := GELU32(float32(x)); math.Abs(float64(got)-x*want) > math.Abs(x)*allowed+0x1p-149 {
+				t.Fatalf("GELU32(%v) is %v, want %v", x, got, x*want)
+			}
+		}
+	}
+	minusZero := fromBits32(sign32)
+	for _, c := range [][2]float32{{0, 0}, {minusZero, minusZero}, {-inf32(), minusZero}, {inf32(), inf32()}} {
+		if got := GELU32(c[0]); bits32(got) != bits32(c[1]) {
+			t.Errorf("GELU32(%v) is %v, want %v", c[0], got, c[1])
 		}
 	}
 }

@@ -56,18 +56,31 @@ func Erfc32(x float32) float32 {
 	return y
 }
 
-// NormalBelow32 returns the normal distribution function of x. It is [Erfc32] without the corrections
-// of rounding errors, at half the cost: its error is below 6 + x² ulps.
+// NormalBelow32 returns the normal distribution function of x. It costs far less than [Erfc32], and its
+// error is below 6 + x² ulps.
 func NormalBelow32(x float32) float32 {
-	a := min(abs32(x), 14.5)
-	t := 1 / fma32(a, 0x1.6a09e6p-1, 1.5)
-	exponent := fma32(-0.5*a, a, fma32(1.5, t, erfcPoly32(t-erfcOrigin)))
-	const rootE = 0x1.a61298e1e069cp0 // the exponent is below 9/16 + 1/2
-	y := float32(float32(t*Decay32(exponent, 1.0625)) * (rootE * 0x1p-65))
+	_, y := normalTail32(x)
 	if x > 0 {
-		return 1 - y
+		y = 1 - y
 	}
 	return y
+}
+
+// GELU32 returns x times [NormalBelow32], as accurately, and 0 at -Inf.
+func GELU32(x float32) float32 {
+	a, y := normalTail32(x)
+	return fma32(-a, y, max(x, fromBits32(sign32)))
+}
+
+// normalTail32 returns |x|, cut off where the tail has underflowed, and the normal distribution's tail beyond
+// that. The tail is a power of two whose exponent is one polynomial, which needs no division.
+func normalTail32(x float32) (a, y float32) {
+	const pivot, slope, shifter = 7, -log2E * 0x1.9884533d43651p-1, shifter32 + 64 // the number is √(2/π)
+	a = min(abs32(x), 14.5)
+	ratio := fma32(normalPoly32(a-pivot), a, slope)
+	shifted := fma32(a, ratio, shifter)
+	power := exp2Reduced32(fma32(a, ratio, shifter-shifted))
+	return a, float32(fromBits32(bits32(power)+bits32(shifted)<<23) * 0x1p-65)
 }
 
 // Erfc64 returns the complementary error function of x.

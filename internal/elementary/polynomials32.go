@@ -165,6 +165,27 @@ func erfcPoly32(x float32) float32 {
 	return p
 }
 
+// normalPoly32 approximates (log₂(2Φ(-a))/a - its limit at 0)/a,
+// where a = x + 7, on [-7, 7.5].
+// Its weighted error is 2^-26.7.
+func normalPoly32(x float32) float32 {
+	z := x * x
+	p := fma32(0x1.3afc04p-47, z, -0x1.912d62p-45)
+	q := fma32(-0x1.f084a4p-44, z, 0x1.2239c2p-38)
+	p = fma32(p, z, -0x1.f1d7bep-40)
+	q = fma32(q, z, 0x1.c404dcp-35)
+	p = fma32(p, z, -0x1.a6ee74p-29)
+	q = fma32(q, z, 0x1.81c6bp-25)
+	p = fma32(p, z, -0x1.26f03ep-21)
+	q = fma32(q, z, 0x1.b69772p-18)
+	p = fma32(p, z, -0x1.39e472p-14)
+	p = fma32(q, x, p)
+	p = fma32(p, x, 0x1.b4411ep-11)
+	p = fma32(p, x, -0x1.2a7cfp-07)
+	p = fma32(p, x, -0x1.3e2a7cp-01)
+	return p
+}
+
 // expPolyShort approximates (e^x - 1 - x)/x² on [-0.3467, 0.3467].
 // Its weighted error is 2^-31.9.
 func expPolyShort(x float64) float64 {

@@ -9,13 +9,14 @@ import (
 // Intervals are a little wider than in theory, as the reductions pick their
 // multiples with rounded arithmetic.
 const (
-	expReach  = 0.3467      // log(2)/2
-	trigReach = 0.79 * 0.79 // (π/4)²
-	logReach  = 0.1178      // (2(√2-1)/(√2+1))²
-	atanReach = 0.1716      // tan²(π/8)
-	erfPivot  = 0.875       // where erf changes method
-	erfcPivot = 0.4375      // the origin of the erfc polynomials
-	erfReach  = erfPivot * erfPivot
+	expReach    = 0.3467      // log(2)/2
+	trigReach   = 0.79 * 0.79 // (π/4)²
+	logReach    = 0.1178      // (2(√2-1)/(√2+1))²
+	atanReach   = 0.1716      // tan²(π/8)
+	erfPivot    = 0.875       // where erf changes method
+	erfcPivot   = 0.4375      // the origin of the erfc polynomials
+	normalPivot = 7           // the origin of the normal distribution's
+	erfReach    = erfPivot * erfPivot
 )
 
 var polynomials32 = []polynomial{
@@ -32,6 +33,7 @@ var polynomials32 = []polynomial{
 	{"erfPoly32", "erf(√x)/√x - 1", single, 7, 0, 0, erfReach, excess(odd(bigmath.Erf), one)},
 	{"erfFarPoly32", "2 + log₂ erfc(7/8 + x)", single, 7, 0, 0, 4 - erfPivot, erfFar},
 	{"erfcPoly32", erfcDoc, single, 13, 0, 1/11.6 - erfcPivot, 1/1.5 - erfcPivot, erfcRest},
+	{"normalPoly32", normalDoc, single, 14, 0, -normalPivot, 14.5 - normalPivot, normalRest},
 
 	// These serve float32 functions that work in float64.
 	{"expPolyShort", "(e^x - 1 - x)/x²", double, 6, 0, -expReach, expReach, tail(bigmath.Expm1, 0, 1)},
@@ -58,8 +60,9 @@ var polynomials64 = []polynomial{
 }
 
 const (
-	logDoc  = "(2 atanh(√x/2)/√x - 1)/x"
-	erfcDoc = "log(erfc(a)/t) + a² - 3t/2 + 9/16,\n// where t = x + 7/16 = 1/(a + 3/2),"
+	logDoc    = "(2 atanh(√x/2)/√x - 1)/x"
+	erfcDoc   = "log(erfc(a)/t) + a² - 3t/2 + 9/16,\n// where t = x + 7/16 = 1/(a + 3/2),"
+	normalDoc = "(log₂(2Φ(-a))/a - its limit at 0)/a,\n// where a = x + 7,"
 )
 
 var one = num(1)
@@ -120,6 +123,15 @@ func erfcRest(x number) (want, weight number) {
 	t := x.Add(num(erfcPivot))
 	a := one.Div(t).Sub(num(1.5))
 	return bigmath.Log(bigmath.Erfc(a).Div(t)).Add(a.Mul(a)).Sub(t.Mul(num(1.5))).Add(num(9.0 / 16)), one
+}
+
+// normalRest weighs an error by what is allowed: 6 + a² ulps, or the least subnormal number.
+func normalRest(x number) (want, weight number) {
+	a := x.Add(num(normalPivot))
+	y := bigmath.Erfc(a.Div(bigmath.Sqrt(num(2))))
+	slope := bigmath.Sqrt(num(2).Div(bigmath.Pi())).Div(bigmath.Ln2())
+	allowed := min(6+math.Pow(a.Float64(), 2)+0x1p-125/y.Float64(), 0x1p20)
+	return bigmath.Log2(y).Div(a).Add(slope).Div(a), a.Mul(a).Div(num(allowed))
 }
 
 func erfcinvScaled(x number) number {
