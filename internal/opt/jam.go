@@ -150,6 +150,11 @@ func carriedValues(loop *ir.Value) map[*ir.Value]bool {
 	return carried
 }
 
+// varies reports whether a value that the top of a loop's body may use is made in the loop.
+func varies(v, loop *ir.Value) bool {
+	return v.Target == loop || slices.Contains(loop.Body, v) || v.Op == ir.Result && slices.Contains(loop.Body, v.Target)
+}
+
 // isMonotone reports whether a test orders an invariant and a counter that moves by a small constant
 // and does not wrap.
 func isMonotone(test, loop *ir.Value) bool {
@@ -158,7 +163,7 @@ func isMonotone(test, loop *ir.Value) bool {
 	}
 	for side, p := range test.Args {
 		other := test.Args[1-side]
-		if p.Op != ir.Param || p.Target != loop || other.Target == loop || slices.Contains(loop.Body, other) || other.Op == ir.Result && slices.Contains(loop.Body, other.Target) {
+		if p.Op != ir.Param || p.Target != loop || varies(other, loop) {
 			continue
 		}
 		next := loop.Body.Last().Args[p.Imm]
@@ -179,7 +184,11 @@ func (j *jammed) together(r *ir.Rewriter, params []*ir.Var, rest *ir.Value) {
 				rounds[k].Set(loop.Params[i], rounds[k-1].Map(next[i]))
 			}
 		}
-		rounds[k].Region(j.steps)
+		for i, v := range j.steps {
+			if k == 0 || !j.stride(rounds[k], rounds[k-1], v) {
+				rounds[k].Region(j.steps[i : i+1])
+			}
+		}
 	}
 	for i, v := range j.early {
 		fails := r.Bool(false)
