@@ -119,8 +119,28 @@ const threadUnrolling = 4000
 func hoist(f *ir.Func) *ir.Func {
 	r := ir.Rewriting(f)
 	r.Hoist = true
+	r.Replace = func(v *ir.Value) bool {
+		if v.Op == ir.Loop {
+			hoistHead(r, v)
+		}
+		return r.Dead()
+	}
 	r.Region(f.Body)
 	return r.Finish()
+}
+
+// hoistHead does ahead of a loop the checks and read-only loads with which every round begins alike,
+// such as those of its bound. The builder then finds them done.
+func hoistHead(r *ir.Rewriter, loop *ir.Value) {
+	for i, v := range loop.Body {
+		repeats := v.Op.IsPure() || v.Op == ir.Check || v.Op == ir.Load && v.Flags&ir.ReadOnly != 0 && v.Type != ir.Void
+		if repeats && !slices.Contains(r.MapAll(v.Args), nil) {
+			r.Region(loop.Body[i : i+1])
+		} else if !v.Op.IsPure() {
+			break
+		}
+	}
+	r.Pos = loop.Pos
 }
 
 // dropStrayArguments puts zero for what lies outside the block of arguments. Code that never runs may
