@@ -65,32 +65,38 @@ func GroupScanExclusive[T any](t Thread, v, init T, op func(a, b T) T) T {
 }
 
 // combineSubgroups takes each subgroup's total from the v of its last live lane, and combines, left
-// to right, those of the subgroups in the mask wanted. It reports whether any of them is live.
+// to right, those of the subgroups in wanted, a mask of low bits. It reports whether any of them is live.
 func combineSubgroups[T any](t Thread, live uint32, v T, wanted uint32, op func(a, b T) T) (total T, ok bool) {
 	totals := intrinsic.Scratch[T](t.item, maxSubgroups)
 	// A dead subgroup cannot say that it is absent, so the live ones set a bit, and clear it afterwards.
 	// Toggling lets the next call's setting overtake this call's clearing, which saves a barrier.
+	// None of that is needed where the compiler knows that all are live.
 	present := &intrinsic.Scratch[uint32](t.item, 1)[0]
 	own := t.Subgroup() & (maxSubgroups - 1)
-	leads := live>>t.Lane() == 1
+	leads, counts := live>>t.Lane() == 1, !intrinsic.AllLive(t.item)
 	if leads {
 		totals[own] = v
-		AtomicXor(present, 1<<own)
+		if counts {
+			AtomicXor(present, 1<<own)
+		}
 	}
 	t.Barrier()
 
-	wanted &= *present
-	total = totals[bits.TrailingZeros32(wanted)&(maxSubgroups-1)]
-	rest := wanted & (wanted - 1)
+	first, rest := 0, wanted
+	if counts {
+		wanted &= *present
+		first, rest = bits.TrailingZeros32(wanted), wanted&(wanted-1)
+	}
+	total = totals[first&(maxSubgroups-1)]
 	for s := 1; s < parts(t.GroupSize(), SubgroupSize); s++ {
 		next := totals[s&(maxSubgroups-1)]
-		if rest>>s&1 != 0 {
+		if rest&(1<<s) != 0 {
 			total = op(total, next)
 		}
 	}
 
 	t.Barrier()
-	if leads {
+	if leads && counts {
 		AtomicXor(present, 1<<own)
 	}
 	return total, wanted != 0

@@ -168,3 +168,34 @@ func TestScanWithACarry(t *testing.T) {
 	want := tabulate(n, func(i int) int32 { return int32(11 + i) })
 	checkEach(t, "ones from 10", gander.Range(256), scanAll, int32(10), inout(slices.Repeat([]int32{1}, n), want))
 }
+
+// thinOut calls collectives while the whole group is there, which needs no count of its subgroups, and
+// then while all but one of those skip the call.
+func thinOut(t kernel.Thread, rounds, kept int, src []affine, dst [][2]affine) {
+	i := t.Index()
+	for range rounds {
+		dst[i][0] = compose(kernel.GroupReduce(t, src[i], compose), kernel.GroupScan(t, src[i], compose))
+	}
+	if t.Subgroup() == kept {
+		dst[i][1] = kernel.GroupScan(t, src[i], compose)
+	}
+}
+
+func scanWhole(t kernel.Thread, src, dst []affine) {
+	dst[t.Index()] = kernel.GroupScanExclusive(t, src[t.Index()], affine{3, 7}, compose)
+}
+
+func TestCollectivesOfWholeGroups(t *testing.T) {
+	const n, size, kept = 192, 96, 1
+	src := mapped(noise[affine](5, n), func(f affine) affine { return affine{f.a | 1, f.b} })
+	between := func(from, to int) affine { return fold(src[from:to], affine{1, 0}, compose) }
+	grid := gander.Range(n).Group(size)
+	checkEach(t, "whole", grid, scanWhole, in(src), out(tabulate(n, func(i int) affine { return compose(affine{3, 7}, between(i-i%size, i)) })))
+	checkEach(t, "thinning", grid, thinOut, 2, kept, in(src), out(tabulate(n, func(i int) (want [2]affine) {
+		first := i - i%size
+		if want[0] = compose(between(first, first+size), between(first, i+1)); i%size/32 == kept {
+			want[1] = between(i-i%32, i+1)
+		}
+		return want
+	})))
+}

@@ -220,7 +220,7 @@ func (t *thread) step(v *ir.Value) bool {
 		t.copyAsync(v)
 	case ir.Await:
 		t.await(int(v.Args[0].Int()))
-	case ir.Fence:
+	case ir.Fence, ir.AllLive:
 	default:
 		panic(fmt.Sprintf("interp: reached %v at %v", v.Op, v.Pos))
 	}

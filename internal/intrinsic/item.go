@@ -40,6 +40,9 @@ func Barrier(it *Item) { host(it).Barrier(simt.Site()) }
 // QuitIfPanicked ends the item if one of its launch has panicked.
 func QuitIfPanicked(it *Item) { host(it).QuitIfPanicked() }
 
+// AllLive may return true, to all of them, if every item of a whole group reaches the call. False is always right.
+func AllLive(*Item) bool { return false }
+
 // Ballot waits for all live lanes of the subgroup, and returns those whose p is true, a bit a lane.
 func Ballot(it *Item, p bool) uint32 { return host(it).Ballot(simt.Site(), p) }
 
@@ -51,7 +54,7 @@ func Shuffle[T any](it *Item, v T, lane int) T { return simt.Shuffle(host(it), s
 func Shared[T any](it *Item, n int) []T { return simt.Shared[T](host(it), simt.Site(), n) }
 
 // Scratch is like Shared, but the whole kernel has one block for each T and n, so it may be called
-// in a loop. The block starts zeroed even in an unchecked kernel.
+// in a loop. The block starts zeroed, even in an unchecked kernel, unless each [AllLive] there is true.
 func Scratch[T any](it *Item, n int) []T { return simt.Shared[T](host(it), uintptr(n), n) }
 
 // Print adds text to the launch's output. It exists on the host only.

@@ -102,6 +102,7 @@ const (
 	Local   // the address of Imm bytes of the item's own, 8-aligned and uninitialised
 	Shared  // † the address of Args[0] zeroed elements of Args[1] bytes; a nonzero Imm and the count name one block
 	Load    // Imm bytes at Args[0], zero-extended; with Results, that many consecutive values, aligned as a whole
+	AllLive // † true only where the passes know that the whole group is there, and then for all its items
 	Ballot  // an I32 with a bit for each live lane of the subgroup whose Args[0] is true
 	Shuffle // the I32 Args[0] of lane Args[1], which is below 32; any value if that lane is not live
 
@@ -172,7 +173,7 @@ var opNames = [numOps]string{
 	F16ToF32: "f16tof32", F32ToF16: "f32tof16", F64ToF16: "f64tof16", F32ToBF16: "f32tobf16",
 	E4M3ToF32: "e4m3tof32", F32ToE4M3: "f32toe4m3", F32ToE5M2: "f32toe5m2",
 	Field: "field", Index: "index", Local: "local", Shared: "shared", Load: "load",
-	Ballot: "ballot", Shuffle: "shuffle", Store: "store",
+	AllLive: "alllive", Ballot: "ballot", Shuffle: "shuffle", Store: "store",
 	AtomicLoad: "atomic.load", AtomicStore: "atomic.store", AtomicSwap: "atomic.swap", AtomicCAS: "atomic.cas",
 	AtomicAdd: "atomic.add", AtomicMin: "atomic.min", AtomicMinU: "atomic.min.u", AtomicMax: "atomic.max",
 	AtomicMaxU: "atomic.max.u", AtomicAnd: "atomic.and", AtomicOr: "atomic.or", AtomicXor: "atomic.xor",

@@ -56,6 +56,8 @@ func (f *function) intrinsic(name string, sig *types.Signature, typeArgs []types
 		return nil, f.storeAsync(typeArgs[0], args[0], args[1:])
 	case "AwaitStores":
 		f.Emit(ir.Await, ir.Void, 0, args[0])
+	case "AllLive":
+		return value{f.Emit(ir.AllLive, ir.Bool, 0)}, true
 	case "Ballot":
 		return value{f.Emit(ir.Ballot, ir.I32, 0, args[1])}, true
 	case "Shuffle":

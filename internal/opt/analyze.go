@@ -41,6 +41,7 @@ type Analysis struct {
 	shared    map[*ir.Value]place  // of each Shared instruction
 	divisors  map[*ir.Value][2]int // the indices into Derived of a division's reciprocal and shift
 	zeroed    place                // where the shared memory ends that must start as zeros
+	ownZeros  bool                 // some of that is not scratch
 }
 
 // claim is something that may hold of a value, or with no value of the launch.

@@ -265,7 +265,7 @@ func (p *prover) layOutShared() error {
 			end = p.Op(interval.Add, end, p.Op(interval.And, p.plus(p.Op(interval.Mul, n, p.of(v.Args[1])), 15), p.Int(-16)))
 		}
 		if p.shared[v], named[name{v.Imm, count}] = at, at; rank(v) < 2 {
-			zeroed = end
+			zeroed, p.ownZeros = end, p.ownZeros || v.Imm == 0
 		}
 	}
 	p.zeroed, p.Shared, p.SharedOK = placed(zeroed), end, p.All(valid...)

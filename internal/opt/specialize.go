@@ -33,7 +33,8 @@ type Site struct {
 // variant is an analysis with one outcome of its facts.
 type variant struct {
 	*Analysis
-	true []bool
+	true        []bool
+	zeroScratch bool // an AllLive is false
 	Facilities
 }
 

@@ -18,8 +18,9 @@ func inSubgroup(v *ir.Value) (Variation, bool) {
 }
 
 // Scattered reports whether a kernel has a barrier that the live items of a group may not reach together.
-func Scattered(f *ir.Func) bool {
-	group := AnalyzeLanes(f, amongItems)
+func Scattered(f *ir.Func) bool { return scatters(f, AnalyzeLanes(f, amongItems)) }
+
+func scatters(f *ir.Func, group *Lanes) bool {
 	return f.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.Barrier && !group.Converged(v) })
 }
 
@@ -33,12 +34,14 @@ func mayExit(v *ir.Value) bool {
 // Threads that wait at different subgroup operations, or some at one and some at a barrier, would wait
 // for ever. Where that cannot be ruled out, each of these begins with the same vote, which finds it out.
 // And the vote that asks which lanes are live is not repeated while no lane can have exited.
+// It also answers each AllLive.
 func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 	if !s.Cooperative {
 		return f
 	}
 	// Items that have gone another way may wait there, so one doubtful place puts all in doubt.
-	scattered, subgroup := Scattered(f), AnalyzeLanes(f, inSubgroup)
+	group, subgroup := AnalyzeLanes(f, amongItems), AnalyzeLanes(f, inSubgroup)
+	scattered := scatters(f, group)
 	mayHang := s.abilities.Threads && !s.abilities.StrictBarriers
 	doubtful := mayHang && f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && v.Op != ir.Barrier }) &&
 		f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsSync() && !subgroup.Converged(v) })
@@ -61,6 +64,11 @@ func (s *variant) convergeSubgroups(f *ir.Func) *ir.Func {
 				live = r.Emit(ir.Ballot, ir.I32, 0, r.Bool(true))
 			}
 			r.Set(v, r.Decided(live))
+			return true
+		case v.Op == ir.AllLive:
+			all := live != nil && live.Is(-1) && group.Converged(v) && !doubtful
+			r.Set(v, r.Bool(all))
+			s.zeroScratch = s.zeroScratch || !all
 			return true
 		case v.Op == ir.Check:
 			live = nil

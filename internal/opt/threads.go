@@ -83,7 +83,7 @@ func (s *variant) mapToThreads(f *ir.Func) *ir.Func {
 		}
 	}
 
-	if f.Uses(ir.SharedBase) && s.zeroed != (place{derived: -1}) {
+	if f.Uses(ir.SharedBase) && s.zeroed != (place{derived: -1}) && (s.ownZeros || s.zeroScratch) {
 		s.zeroShared(r.Builder, thread, int64(f.GroupSize()))
 	}
 	outside := r.Bool(false)
