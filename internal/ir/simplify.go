@@ -198,8 +198,9 @@ func (v *Value) lowBits(mask uint64) *Value {
 	return v
 }
 
-// withoutOffset takes a multiple of the divisor out of a quotient or a remainder, so that the rounds of
-// an unrolled loop share what is left. It gives nil if v is no such thing.
+// withoutOffset takes a multiple of the divisor out of a quotient or a remainder, or what is too little to
+// count out of a quotient, so that the rounds of an unrolled loop share what is left. It gives nil if v is no
+// such thing.
 func (b *Builder) withoutOffset(v, x, y *Value) *Value {
 	rest, c := x.offset()
 	if y.Op != Const || c <= 0 || y.Int() <= 0 {
@@ -215,6 +216,8 @@ func (b *Builder) withoutOffset(v, x, y *Value) *Value {
 		return nil
 	}
 	switch {
+	case (v.Op == ShrU || v.Op == DivU) && c < min(rest.Alignment(), divisor&-divisor):
+		return b.Op(v.Op, rest, y)
 	case c%divisor != 0 || !rest.NonNegative(): // else the unsigned sum cannot wrap
 		return nil
 	case v.Op == And || v.Op == RemU:

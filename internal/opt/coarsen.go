@@ -11,7 +11,7 @@ const maxCoarsenedSize = 3000
 
 // mayCoarsen reports whether a kernel is straight code that cannot tell which thread runs which item.
 func mayCoarsen(f *ir.Func) bool {
-	return !f.Uses(ir.GroupID, ir.LocalID, ir.LocalIndex, ir.Shared, ir.Print, ir.Fence) &&
+	return !f.Uses(ir.LocalID, ir.LocalIndex, ir.Shared, ir.Print, ir.Fence) &&
 		!f.Body.Contains(func(v *ir.Value) bool { return v.Op.IsAtomic() || v.Op.IsSync() || isAsync(v) }) &&
 		!slices.ContainsFunc(f.Body, func(v *ir.Value) bool { return v.Op == ir.Loop })
 }
@@ -26,13 +26,15 @@ func alongRow(v *ir.Value) (Variation, bool) {
 // coarsen gives each thread several items and interleaves their instructions, so that more loads are
 // in flight and neighbours can become one vector. Items are independent, so any order is right.
 //
-// A thread that lies at the end of a row, or whose item fails a check, starts again and runs its items
-// one by one, in the kernel's reported form. So all checks must come before the first store.
+// A thread that lies at the end of a row, or whose item fails a check or returns, starts again and runs its
+// items one by one, in the kernel's reported form. So all checks must come before the first store.
 func (s *variant) coarsen(f, reported *ir.Func) *ir.Func {
 	var streams []*ir.Value // accesses in which each item takes the element after the last one's
 	lanes, stored, widest, narrowest := AnalyzeLanes(f, alongRow), false, int64(0), int64(ir.VectorSize)
 	for _, v := range f.Body[:len(f.Body)-1] {
-		if mayExit(v) && (stored || ir.Region{v}.Contains(isStore) || ir.Region{v}.Contains(isExit)) {
+		// A return that neighbours take together, as a whole row or group does, leaves the other threads their speed.
+		parts := ir.Region{v}.Contains(isExit) && (!v.IsGuard() || !lanes.Of(v.Args[0]).Uniform())
+		if mayExit(v) && (stored || ir.Region{v}.Contains(isStore) || parts) {
 			return reported
 		}
 		stored = stored || ir.Region{v}.Contains(isStore)
@@ -100,6 +102,8 @@ func asItem(b *ir.Builder, f *ir.Func, column, out *ir.Value) *ir.Rewriter {
 		switch {
 		case v.Op == ir.Item && v.Imm == 2:
 			r.Set(v, r.Resize(v.Type, column))
+		case v.Op == ir.GroupID && v.Imm == 2:
+			r.Set(v, r.Resize(v.Type, r.OpInt(ir.DivU, column, int64(f.Group[2]))))
 		case v.Op == ir.Check:
 			r.BreakIf(r.Op(ir.Not, r.Map(v.Args[0])), out)
 		case v.Op == ir.Exit || v.Op == ir.Panic:
