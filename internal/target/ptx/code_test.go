@@ -2,6 +2,7 @@ package ptx_test
 
 import (
 	"embed"
+	"math/bits"
 	"regexp"
 	"strings"
 	"testing"
@@ -114,12 +115,44 @@ func holding[A [8]float32 | [64]float32](t kernel.Thread, held A, x, y []float32
 //gander:fastmath
 func fast(t kernel.Thread, _ int, x, y []float32) { y[t.Index()] += x[t.Index()] * x[0] }
 
-// TestCodeIsLean pins what the passes are for. That the code is right is for the device suite to show.
 func eitherField(t kernel.Thread, fields [2][]float32, y []float32) {
 	which, i := t.Index2()
 	y[i] = fields[which][i]
 }
 
+func butterfly(t kernel.Thread, gap int, x []float32) {
+	low := 2*t.Index() - t.Index()&(gap-1)
+	x[low], x[low+gap] = x[low+gap], x[low]
+}
+
+func columnSums(t kernel.Thread, n int, x, y []float32) {
+	for k := range n {
+		y[t.Index()] += x[k*n+t.Index()]
+	}
+}
+
+func segmentSums(t kernel.Thread, ends []int32, x, y []float32) {
+	var sum float32
+	for k := ends[t.Index()]; k < ends[t.Index()+1]; k++ {
+		sum += x[k]
+	}
+	y[t.Index()] = sum
+}
+
+func scan(t kernel.Thread, x, y []float32) { y[t.Index()] = kernel.GroupScan(t, x[t.Index()], num.Add) }
+
+func scaleGroups(t kernel.Thread, x, y []float32) {
+	if t.Group() > 0 {
+		y[t.Index()] *= x[t.Group()]
+	}
+}
+
+func mix(t kernel.Thread, x []uint32) {
+	high, low := bits.Mul32(x[t.Index()], 0xD2511F53)
+	x[t.Index()] = high ^ low
+}
+
+// TestCodeIsLean pins what the passes are for. That the code is right is for the device suite to show.
 func TestCodeIsLean(t *testing.T) {
 	dev, err := gander.Open("recorder")
 	if err != nil {
@@ -149,6 +182,12 @@ func TestCodeIsLean(t *testing.T) {
 		{"room for two groups", gander.Range(n).Group(512), holding[[8]float32], []any{[8]float32{}, x, y}, `minnctapersm 2`, memory},
 		{"room for one", gander.Range(n).Group(512), holding[[64]float32], []any{[64]float32{}, x, y}, `reqntid 512`, `minnctapersm`},
 		{"a choice of slices", gander.Range(2, n).Group(1, 256), eitherField, []any{[2]*array.Array[float32]{x, x}, y}, `ld\.global\.nc`, checks + "|" + memory},
+		{"a butterfly", gander.Range(n * n / 2), butterfly, []any{64, x}, `ld\.global`, checks + "|" + wide},
+		{"columns", gander.Range(n), columnSums, []any{n, x, y}, `(ld\.global\.nc(?s:.*)){8}`, `(mul\.lo(?s:.*)){8}`},
+		{"a bound in memory", gander.Range(n), segmentSums, []any{array.Zeros[int32](dev, n+1), x, y}, `(ld\.global\.nc\.f32(?s:.*)){8}`, memory},
+		{"a whole group", gander.Range(n), scan, []any{x, y}, `shfl`, `\bred\.|st\.shared\.v4`},
+		{"a factor for each group", gander.Range(n * n), scaleGroups, []any{x, y}, `st\.global\.v4`, `(ld\.global\.nc(?s:.*)){3}`},
+		{"both halves of a product", gander.Range(n), mix, []any{array.Zeros[uint32](dev, n)}, `mul\.wide\.u32`, `mul\.hi`},
 		{"fast math", gander.Range(n), fast, []any{n, x, y}, `fma\.rn\.f32`, `mul\.rn`},
 	} {
 		if err := gander.Launch(dev, c.grid, c.kernel, c.args...); err != nil {

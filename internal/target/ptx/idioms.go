@@ -12,13 +12,35 @@ import (
 func (p *printer) idiom(v *ir.Value) bool {
 	switch {
 	case v.Op == ir.Mul && v.Type == ir.I32:
-		return p.highBits(v)
+		return p.halfProduct(v) || p.highBits(v)
+	case v.Op == ir.MulHiU && v.Type == ir.I32:
+		return p.halfProduct(v)
 	case v.Op == ir.Or && v.Type == ir.I32 && p.target >= 80:
 		return p.roundPair(v, v.Args[0], v.Args[1]) || p.roundPair(v, v.Args[1], v.Args[0])
 	case v.Op == ir.Select && v.Type == ir.F32:
 		return p.saturate(v)
 	}
 	return false
+}
+
+// product is a Mul or a MulHiU of x and y.
+type product struct {
+	op   ir.Op
+	x, y *ir.Value
+}
+
+// halfProduct is one half of a product of which both are used. The assembler shares the whole.
+func (p *printer) halfProduct(v *ir.Value) bool {
+	x, y := v.Args[0], v.Args[1]
+	if !p.products[product{ir.Mul, x, y}] || !p.products[product{ir.MulHiU, x, y}] {
+		return false
+	}
+	halves := "{" + p.name(v) + ", _}"
+	if v.Op == ir.MulHiU {
+		halves = "{_, " + p.name(v) + "}"
+	}
+	p.emit("mov.b64", halves, p.compute(double, "mul.wide.u32", p.name(x), p.name(y)))
+	return true
 }
 
 // highBits is x >> k << k, as in widening the upper of two bfloat16s.

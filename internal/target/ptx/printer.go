@@ -26,6 +26,7 @@ type printer struct {
 	target       Target
 	origins      *opt.Origins
 	used         []bool
+	products     map[product]bool
 	names        []string // of registers, by ID
 	registers    [len(classes)]int
 	text, locals bytes.Buffer
@@ -33,10 +34,13 @@ type printer struct {
 }
 
 func newPrinter(t Target, f *ir.Func) *printer {
-	p := &printer{target: t, origins: opt.FindOrigins(f), names: make([]string, f.Values), used: make([]bool, f.Values)}
+	p := &printer{target: t, origins: opt.FindOrigins(f), names: make([]string, f.Values), used: make([]bool, f.Values), products: map[product]bool{}}
 	for v := range f.Body.All() {
 		for _, a := range v.Args {
 			p.used[a.ID] = true
+		}
+		if v.Op == ir.Mul || v.Op == ir.MulHiU {
+			p.products[product{v.Op, v.Args[0], v.Args[1]}] = true
 		}
 	}
 	return p
