@@ -158,7 +158,7 @@ func launchReduce[T, A, R any](p *fuse.Plan, pitch int, rule Rule[T, A, R], echo
 	}
 	if of.down > 1 {
 		s.traits |= chained
-		words += bundles*counters + ceil.Div(bundles*of.down*s.cells()*totalSize, 8)
+		words += bundles*counters + ceil.Div(bundles*(of.down+counters)*s.cells()*totalSize, 8)
 	}
 	zeros := lookback.Borrow(p.Device(), words)
 	defer zeros.Return()

@@ -13,7 +13,7 @@ func (s tile) fanIn() int { return s.lanes * maxSteps }
 // reduceTiles has a group for each tile. Where a column has several, they are the leaves of a tree, and
 // the last child of a node to finish goes on as that node. So no group waits for another.
 //
-// The zeros hold, for each bundle, a counter for each of its nodes, and from partialsAt on the tiles' totals.
+// The zeros hold, for each bundle, a counter for each of its nodes, and from partialsAt on the totals of its tiles and nodes.
 // If echoes is set there is one result, which goes to echo too.
 //
 //gander:unchecked
@@ -28,8 +28,9 @@ func reduceTiles[T, A, R any](t kernel.Thread, shape func() tile, of extent, ste
 	}
 	r.reduceRows(steps, func(plane, row, column int) A { return rule.Lift(read(plane, row, column)) })
 	if r.has(chained) {
-		partials := unsafe.Slice((*A)(unsafe.Pointer(&zeros[partialsAt])), t.Groups()*r.cells())
-		if !r.climb(zeros[r.bundle*nodes:], partials[r.bundle*of.down*r.cells():]) {
+		each := (of.down + nodes) * r.cells()
+		partials := unsafe.Slice((*A)(unsafe.Pointer(&zeros[partialsAt])), (r.bundle+1)*each)
+		if !r.climb(zeros[r.bundle*nodes:], partials[r.bundle*each:]) {
 			return
 		}
 	}
@@ -173,16 +174,15 @@ func (r *reducer[A]) joinStretches(pitch, rest int) {
 }
 
 // climb goes up the tree while the group is the last of its siblings, and reports whether it reached the
-// root. A node's totals take the place of its first leaf's.
+// root. The counters and the totals lie level after level.
 //
 //gander:unchecked
 func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 	last := &kernel.Shared[bool](r.t, 1)[0]
-	node, apart, level := r.number, r.cells(), 0 // level is where the parents' counters begin
-	for nodes := r.of.down; nodes > 1; {
+	for node, nodes := r.number, r.of.down; nodes > 1; {
 		if r.leads() {
 			for v := range r.span {
-				partials[node*apart+r.cell(v)] = r.totals[v]
+				partials[node*r.cells()+r.cell(v)] = r.totals[v]
 			}
 		}
 		r.t.Barrier()
@@ -190,7 +190,7 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 		children := min(nodes-parent*r.fanIn(), r.fanIn())
 		if r.t.Local() == 0 {
 			kernel.Fence()
-			if *last = kernel.AtomicAdd(&counters[level+parent], 1) == uint64(children-1); *last {
+			if *last = kernel.AtomicAdd(&counters[parent], 1) == uint64(children-1); *last {
 				kernel.Fence()
 			}
 		}
@@ -199,23 +199,24 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 		if !*last {
 			return false
 		}
-		r.reduceChildren(partials[parent*r.fanIn()*apart:], apart, children)
-		node, nodes, apart = parent, ceil.Div(nodes, r.fanIn()), apart*r.fanIn()
-		level += nodes
+		r.reduceChildren(partials[parent*r.fanIn()*r.cells():], children)
+		partials = partials[nodes*r.cells():]
+		node, nodes = parent, ceil.Div(nodes, r.fanIn())
+		counters = counters[nodes:]
 	}
 	return true
 }
 
 //gander:unchecked
-func (r *reducer[A]) reduceChildren(partials []A, apart, children int) {
+func (r *reducer[A]) reduceChildren(partials []A, children int) {
 	each := ceil.Div(children, r.lanes)
 	first := (r.stretch*r.peers() + r.peer) * each
 	for v := range r.span {
-		r.totals[v] = partials[min(first, children-1)*apart+r.cell(v)]
+		r.totals[v] = partials[min(first, children-1)*r.cells()+r.cell(v)]
 	}
 	for child := first + 1; child < min(first+each, children); child++ {
 		for v := range r.span {
-			r.totals[v] = r.op(r.totals[v], partials[child*apart+r.cell(v)])
+			r.totals[v] = r.op(r.totals[v], partials[child*r.cells()+r.cell(v)])
 		}
 	}
 	r.joinPeers(r.totals, each, children-first)
