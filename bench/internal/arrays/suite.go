@@ -46,7 +46,11 @@ func Headline(dev *gander.Device) harness.Suite {
 			}
 	}
 	s := harness.Suite{Name: "headline", Peers: rivals(dev)}
+	tenfold := func(rows, columns int) []harness.Report {
+		return []harness.Report{harness.Growth(casesOf(slices.Concat(of(rows, columns))), casesOf(slices.Concat(of(10*rows, columns))))}
+	}
 	if !harness.OnGPU(dev) {
+		s.Reports = tenfold(4000, 2500)
 		common, _ := of(4096, 4096)
 		s.Cases, s.Layouts = casesOf(common), layoutCases(1<<26)
 		return s
@@ -54,7 +58,7 @@ func Headline(dev *gander.Device) harness.Suite {
 	for _, shape := range [][]int{{1000, 512}, {1000000, 3}, {16384, 16384}} {
 		s.Cases = append(s.Cases, casesOf(slices.Concat(of(shape...)))...)
 	}
-	s.Layouts = layoutCases(1 << 29)
+	s.Layouts, s.Reports = layoutCases(1<<29), tenfold(4000, 5000)
 	s.Peers = append(s.Peers, harness.Peer{Name: "CUB", Command: harness.CUDA(cubSource)},
 		harness.Peer{Name: "compiled", Command: harness.Python(pythonSource, "compiled"), Slow: true})
 	return s

@@ -36,7 +36,8 @@ func twins() []harness.Case {
 	}
 }
 
-const streamed = 256000 * 256
+// streamed is the bytes of each array, so that a launch is as small a part of the time for narrow elements as for wide ones.
+const streamed = 256000 * 256 * 4
 
 // streaming gives the kernels of one item an element, which only memory should limit.
 func streaming() []harness.Case {
@@ -194,7 +195,7 @@ func groupSumsOf(n int) preparation {
 }
 
 func mapOf[T any](name string, f func(T) T, draw func() T) harness.Case {
-	return sizedMapOf(name, streamed, f, draw)
+	return sizedMapOf(name, streamed/int(unsafe.Sizeof(draw())), f, draw)
 }
 
 func sizedMapOf[T any](name string, n int, f func(T) T, draw func() T) harness.Case {
@@ -205,9 +206,10 @@ func sizedMapOf[T any](name string, n int, f func(T) T, draw func() T) harness.C
 }
 
 func sumOf[T any](name string, f func(T, T) T, draw func() T) harness.Case {
-	return harness.Case{Name: name, Bytes: 3 * streamed * float64(unsafe.Sizeof(draw())), Prepare: func(in *harness.Inputs) harness.Trial {
-		xs, ys, z := drawn(streamed, draw), drawn(streamed, draw), zeros[T](in, streamed)
+	n := streamed / int(unsafe.Sizeof(draw()))
+	return harness.Case{Name: name, Bytes: 3 * streamed, Prepare: func(in *harness.Inputs) harness.Trial {
+		xs, ys, z := drawn(n, draw), drawn(n, draw), zeros[T](in, n)
 		want := func(i int) T { return f(xs[i], ys[i]) }
-		return launching(z, want, gander.Range(streamed), combine[T], f, from(in, xs), from(in, ys), z)
+		return launching(z, want, gander.Range(n), combine[T], f, from(in, xs), from(in, ys), z)
 	}}
 }
