@@ -51,19 +51,20 @@ func extremeAt[T num.Real](x Expr[T], axes []int, greatest bool) *Array[Located[
 
 func locate[T num.Real, I int32 | int, R any](x Expr[T], axes []int, greatest bool, finish func(candidate[T, I], int) R) *Array[R] {
 	var room [8]int
-	r := newReduction(fuse.NodeOf(x), axes, room[:0])
-	if err := r.needElements(); err != nil {
+	n := fuse.NodeOf(x)
+	reduced, err := extremeAxes(n, axes, room[:0])
+	if err != nil {
 		return failed[R](err)
 	}
-	strides, stride := make([]int, len(r.x.Shape)), 1
-	for _, axis := range slices.Backward(r.axes) {
-		strides[axis], stride = stride, stride*r.x.Shape[axis]
+	strides, stride := make([]int, len(n.Shape)), 1
+	for _, axis := range slices.Backward(reduced) {
+		strides[axis], stride = stride, stride*n.Shape[axis]
 	}
 	rule := fold.Rule[candidate[T, I], candidate[T, I], R]{Lift: fold.Same[candidate[T, I]], Op: firstLeast[T, I], Finish: finish}
 	if greatest {
 		rule.Op = firstGreatest[T, I]
 	}
-	indices := positions(nil, r.x.Shape, strides)
+	indices := positions(nil, n.Shape, strides)
 	return reduce(Map2(x, indices, newCandidate[T, I]), axes, rule)
 }
 

@@ -79,7 +79,7 @@ func Max[T num.Real](x Expr[T], axes ...int) *Array[T] {
 
 func extreme[T num.Real](x Expr[T], axes []int, pick func(a, b T) T, pickWide func(a, b float32) float32) *Array[T] {
 	var room [8]int
-	if err := newReduction(fuse.NodeOf(x), axes, room[:0]).needElements(); err != nil {
+	if _, err := extremeAxes(fuse.NodeOf(x), axes, room[:0]); err != nil {
 		return failed[T](err)
 	}
 	if isSmall[T]() {
@@ -126,21 +126,13 @@ func widened[T num.Number](op func(a, b float32) float32, empty float32) fold.Ru
 	return fold.Rule[T, float32, T]{Lift: widen[T], Op: op, Finish: narrow[T], Init: empty, Commutes: true}
 }
 
-// reduction is the checked axes of one.
-type reduction struct {
-	x    *fuse.Node
-	axes []int // ascending
-	keep bool
-	err  error
-}
-
-// newReduction appends the axes to room.
-func newReduction(x *fuse.Node, axes, room []int) reduction {
-	r := reduction{x: x, err: x.Err}
+// reducedAxes appends the axes of a reduction of x to room, checked and ascending.
+func reducedAxes(x *fuse.Node, axes, room []int) ([]int, error) {
+	if x.Err != nil {
+		return nil, x.Err
+	}
 	for _, axis := range axes {
-		if axis == KeepAxes {
-			r.keep = true
-		} else {
+		if axis != KeepAxes {
 			room = append(room, axis)
 		}
 	}
@@ -149,37 +141,36 @@ func newReduction(x *fuse.Node, axes, room []int) reduction {
 			room = append(room, axis)
 		}
 	}
-	if r.err == nil {
-		r.axes, r.err = fuse.Axes(room[:0], room, len(x.Shape))
-		slices.Sort(r.axes)
-	}
-	return r
+	room, err := fuse.Axes(room[:0], room, len(x.Shape))
+	slices.Sort(room)
+	return room, err
 }
 
-// needElements fails if there is a result, and no element for it.
-func (r reduction) needElements() error {
-	if r.err != nil || r.x.Len() > 0 {
-		return r.err
+// extremeAxes is reducedAxes that also fails if there is a result, and no element for it.
+func extremeAxes(x *fuse.Node, axes, room []int) ([]int, error) {
+	reduced, err := reducedAxes(x, axes, room)
+	if err != nil || x.Len() > 0 {
+		return reduced, err
 	}
-	for axis, size := range r.x.Shape {
-		if size == 0 && !slices.Contains(r.axes, axis) {
-			return nil
+	for axis, size := range x.Shape {
+		if size == 0 && !slices.Contains(reduced, axis) {
+			return reduced, nil
 		}
 	}
-	return fmt.Errorf("gander: there is no least or greatest of no elements, and the shape %v has none along the axes %v", r.x.Shape, slices.Clone(r.axes))
+	return nil, fmt.Errorf("gander: there is no least or greatest of no elements, and the shape %v has none along the axes %v", x.Shape, slices.Clone(reduced))
 }
 
 func reduce[T, A, R any](x Expr[T], axes []int, rule fold.Rule[T, A, R]) *Array[R] {
 	var room [8]int
-	r := newReduction(fuse.NodeOf(x), axes, room[:0])
-	if r.err != nil {
-		return failed[R](r.err)
+	reduced, err := reducedAxes(fuse.NodeOf(x), axes, room[:0])
+	if err != nil {
+		return failed[R](err)
 	}
 	out := new(Array[R])
 	n := fuse.Blank(out)
-	fold.Reduce(n, r.x, rule, r.axes)
-	if n.Err == nil && !r.keep {
-		for _, axis := range slices.Backward(r.axes) {
+	fold.Reduce(n, fuse.NodeOf(x), rule, reduced)
+	if n.Err == nil && !slices.Contains(axes, KeepAxes) {
+		for _, axis := range slices.Backward(reduced) {
 			n.Shape = slices.Delete(n.Shape, axis, axis+1)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 type layout struct {
 	shift          int
 	shape, strides []int
+	room           [2][4]int // for those two, which then mostly take no allocation
 }
 
 // viewer makes one node a view of another. It is not generic, as Go compiles each method of an Array anew for each
@@ -25,8 +26,9 @@ func (v viewer) change(edit func(l *layout) error) {
 		v.view.Fail(v.of.Err)
 		return
 	}
-	l := layout{shape: slices.Clone(v.of.Shape), strides: v.of.AppendStrides(nil)}
-	if err := edit(&l); err != nil {
+	l := new(layout)
+	l.shape, l.strides = append(l.room[0][:0], v.of.Shape...), v.of.AppendStrides(l.room[1][:0])
+	if err := edit(l); err != nil {
 		v.view.Fail(err)
 		return
 	}

@@ -22,8 +22,9 @@ type Plan struct {
 	strides     []int // behind those of the entries
 	temporaries []*Node
 
-	bands [][]int
-	axes  []int // behind bands
+	bands   [][]int
+	axes    []int // behind bands
+	tilings []int // behind the axes of those that have been tried
 
 	bindings   core.Bindings
 	ints       []boundInt

@@ -27,6 +27,7 @@ func (p *Plan) tiling() (t tiling, ok bool) {
 		return t, false
 	}
 	bytes, fastest := 0, -1
+	p.tilings = p.tilings[:0]
 	for _, i := range p.leaves {
 		e := &p.entries[i]
 		if e.kind != stored || e.elem.size == 0 || bytes+e.elem.size > maxCellBytes || p.inOrder(e) {
@@ -58,7 +59,9 @@ func (p *Plan) inOrder(e *entry) bool {
 func (p *Plan) tilingFor(e *entry) (t tiling, ok bool) {
 	// Both lists have the fastest axis first, and lose the axes that the bands take.
 	rank := len(p.shape)
-	room := make([]int, 4*rank)
+	start := len(p.tilings)
+	p.tilings = append(p.tilings, make([]int, 4*rank)...)
+	room := p.tilings[start:]
 	written, read := room[:0], room[rank:rank]
 	t.rows, t.columns = room[2*rank:2*rank], room[3*rank:3*rank]
 	for axis, stride := range slices.Backward(e.strides) {
