@@ -179,10 +179,10 @@ func (r *reducer[A]) joinStretches(pitch, rest int) {
 //gander:unchecked
 func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 	last := &kernel.Shared[bool](r.t, 1)[0]
-	for node, nodes := r.number, r.of.down; nodes > 1; {
+	for node, nodes, level := r.number, r.of.down, 0; nodes > 1; { // level is where these nodes begin
 		if r.leads() {
 			for v := range r.span {
-				partials[node*r.cells()+r.cell(v)] = r.totals[v]
+				partials[(level+node)*r.cells()+r.cell(v)] = r.totals[v]
 			}
 		}
 		r.t.Barrier()
@@ -190,7 +190,7 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 		children := min(nodes-parent*r.fanIn(), r.fanIn())
 		if r.t.Local() == 0 {
 			kernel.Fence()
-			if *last = kernel.AtomicAdd(&counters[parent], 1) == uint64(children-1); *last {
+			if *last = kernel.AtomicAdd(&counters[level+nodes-r.of.down+parent], 1) == uint64(children-1); *last {
 				kernel.Fence()
 			}
 		}
@@ -199,10 +199,8 @@ func (r *reducer[A]) climb(counters []uint64, partials []A) bool {
 		if !*last {
 			return false
 		}
-		r.reduceChildren(partials[parent*r.fanIn()*r.cells():], children)
-		partials = partials[nodes*r.cells():]
-		node, nodes = parent, ceil.Div(nodes, r.fanIn())
-		counters = counters[nodes:]
+		r.reduceChildren(partials[(level+parent*r.fanIn())*r.cells():], children)
+		node, nodes, level = parent, ceil.Div(nodes, r.fanIn()), level+nodes
 	}
 	return true
 }

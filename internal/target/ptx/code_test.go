@@ -202,3 +202,23 @@ func TestCodeIsLean(t *testing.T) {
 		}
 	}
 }
+
+// A check that stays makes the host follow the launch's outcome, which a small operation cannot afford.
+func TestFoldsKeepNoCheck(t *testing.T) {
+	dev, err := gander.Open("recorder")
+	if err != nil {
+		t.Fatal(err)
+	}
+	x := array.Zeros[float32](dev, 1<<20)
+	for name, fold := range map[string]func() *array.Array[float32]{
+		"reduceTiles": func() *array.Array[float32] { return array.Sum(x) },
+		"scanTiles":   func() *array.Array[float32] { return array.CumSum(x, 0) },
+	} {
+		if err := fold().Err(); err != nil || !strings.Contains(string(recorded), name) {
+			t.Fatalf("%s was not loaded: %v", name, err)
+		}
+		if found := regexp.MustCompile(`atom\S*\.max`).Find(recorded); found != nil {
+			t.Errorf("%s has the %s with which an item records a panic", name, found)
+		}
+	}
+}
