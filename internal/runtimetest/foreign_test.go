@@ -14,6 +14,7 @@ import (
 	"github.com/gander-gpu/gander/foreign"
 	"github.com/gander-gpu/gander/internal/native"
 	"github.com/gander-gpu/gander/internal/testdevice"
+	"github.com/gander-gpu/gander/kernel"
 )
 
 func addressOf(t *testing.T, x *array.Array[int32]) (address uintptr) {
@@ -136,16 +137,38 @@ func TestPTX(t *testing.T) {
 	})
 }
 
-// TestRuinedContext runs in a process of its own, which cannot use the card afterwards.
-func TestRuinedContext(t *testing.T) {
+// ruining runs a test in a process of its own, which cannot use the card afterwards.
+func ruining(t *testing.T, test func(t *testing.T, dev *gander.Device)) {
 	onCUDA(t, func(t *testing.T, dev *gander.Device) {
 		if os.Getenv("RUIN") == "" {
-			cmd := exec.Command(os.Args[0], "-test.run=^TestRuinedContext$/cuda", "-test.timeout=30s")
+			cmd := exec.Command(os.Args[0], "-test.run="+t.Name(), "-test.timeout=30s")
 			cmd.Env = append(os.Environ(), "RUIN=1")
 			out, _ := cmd.CombinedOutput()
 			fails(t, errors.New(string(out)), "all callers were told")
 			return
 		}
+		test(t, dev)
+		if err := dev.Close(); errors.Is(err, gander.ErrLost) && !t.Failed() {
+			t.Fatalf("all callers were told: %v", err)
+		}
+	})
+}
+
+//gander:unchecked
+func storeAt(_ kernel.Thread, i int, x []int32) { x[i] = 1 }
+
+func TestTheNextSyncTellsOfAFault(t *testing.T) {
+	ruining(t, func(t *testing.T, dev *gander.Device) {
+		x := array.Zeros[int32](dev, 1)
+		ok(t, gander.Launch(dev, gander.Range(1), storeAt, 0, x), dev.Sync())
+		if err := errors.Join(gander.Launch(dev, gander.Range(1), storeAt, 1<<44, x), dev.Sync()); !errors.Is(err, gander.ErrLost) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestRuinedContext(t *testing.T) {
+	ruining(t, func(t *testing.T, dev *gander.Device) {
 		k, err := foreign.LoadPTX(dev, ptx, "wild")
 		ok(t, err)
 		var started, ended sync.WaitGroup
@@ -166,8 +189,5 @@ func TestRuinedContext(t *testing.T) {
 		started.Wait()
 		ok(t, k.Launch(dev, gander.Range(1).Group(1), 0, uint64(0)))
 		ended.Wait()
-		if err := dev.Close(); errors.Is(err, gander.ErrLost) && !t.Failed() {
-			t.Fatalf("all callers were told: %v", err)
-		}
 	})
 }

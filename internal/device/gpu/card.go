@@ -23,6 +23,7 @@ type card struct {
 
 	mu      sync.Mutex
 	signals []uintptr
+	bells   []bell // that no queue has had
 	events  []*event
 	idle    [2][]*event // untimed and timed
 }
@@ -48,6 +49,9 @@ func (v *Vendor) Open(index int) (device.Device, error) {
 	}
 	if err := v.call(primaryCtxRetain, uintptr(unsafe.Pointer(&c.context)), uintptr(c.ordinal)); err != nil {
 		return nil, err
+	}
+	if err := c.newBells(); err != nil {
+		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
@@ -127,6 +131,7 @@ func (c *card) Within(q device.Queue, call func(stream uintptr) error) error {
 		return err
 	}
 	defer lastBound.Store(0) // the call may bind another
+	defer q.(*queue).foreign.Store(true)
 	return call(q.(*queue).stream[0])
 }
 

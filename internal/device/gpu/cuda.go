@@ -62,6 +62,7 @@ var CUDA = &Vendor{
 		streamDestroy:             "cuStreamDestroy_v2",
 		streamSynchronize:         "cuStreamSynchronize",
 		streamWaitEvent:           "cuStreamWaitEvent",
+		streamWriteValue:          "cuStreamWriteValue32_v2",
 		streamBeginCapture:        "cuStreamBeginCapture_v2",
 		streamEndCapture:          "cuStreamEndCapture",
 		eventCreate:               "cuEventCreate",

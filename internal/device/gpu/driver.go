@@ -46,6 +46,7 @@ const (
 	streamDestroy
 	streamSynchronize
 	streamWaitEvent
+	streamWriteValue
 	streamBeginCapture
 	streamEndCapture
 	eventCreate

@@ -3,9 +3,11 @@
 package gpu
 
 import (
+	"math"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 	"weak"
 
@@ -95,4 +97,41 @@ func TestWhatMemoryACardHolds(t *testing.T) {
 			t.Errorf("memory that is %s gave %v", name, err)
 		}
 	}
+}
+
+func TestWhoTellsThatAQueueIsDone(t *testing.T) {
+	const illegalAddress = 700
+	var waits, fault uintptr
+	memory := make([]uint64, maxBells)
+	c := fake(CUDA, map[function]any{
+		memHostAlloc:            func(to **uint64) uintptr { *to = &memory[0]; return 0 },
+		memHostGetDevicePointer: func(to *uintptr, host uintptr) uintptr { *to = host; return 0 },
+		streamSynchronize:       func() uintptr { waits++; return fault },
+		streamWriteValue: func(_ uintptr, at *uint32, count uint32) uintptr {
+			if fault == 0 {
+				*at = count
+			}
+			return 0
+		},
+	})
+	if err := c.newBells(); err != nil {
+		t.Fatal(err)
+	}
+	q := &queue{card: c}
+	sync := func(when string, age time.Duration, want uintptr) {
+		waits = 0
+		q.given.Store(int64(time.Since(epoch) - age))
+		if err := q.Sync(); waits != want || (err != nil) != (fault != 0) {
+			t.Errorf("%s, the driver waited %d times, and Sync gave %v", when, waits, err)
+		}
+	}
+	const running = -time.Hour
+	sync("while work runs", running, 0)
+	sync("long after", time.Second, 1)
+	_ = c.Within(q, func(uintptr) error { return nil })
+	sync("after foreign code", running, 1)
+	q.rung, memory[0] = math.MaxUint32, math.MaxUint32
+	sync("as the count wraps", running, 0)
+	fault = illegalAddress
+	sync("after a fault", running, 1)
 }

@@ -41,6 +41,7 @@ var arguments = [functionCount]string{
 	streamDestroy:             "stream",
 	streamSynchronize:         "stream",
 	streamWaitEvent:           "stream, event, flags",
+	streamWriteValue:          "stream, address, flags, flags",
 	streamBeginCapture:        "stream, 0",
 	streamEndCapture:          "stream, &graph",
 	eventCreate:               "&event, flags",

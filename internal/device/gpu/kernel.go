@@ -19,7 +19,7 @@ type kernel struct {
 	module, function uintptr
 	image            []byte // HIP keeps no copy of its own
 	offsets          []int  // of its parameters
-	flat             bool   // its groups have one axis, whatever the launch's have
+	own              bool   // Gander made it, so its groups have one axis, whatever the launch's have
 	unasked          int64  // the shared memory that a launch is sure to get without asking
 
 	asking sync.Mutex
@@ -27,7 +27,7 @@ type kernel struct {
 }
 
 func (c *card) Load(code []byte) (device.Kernel, error) {
-	return c.load(code, c.vendor.entry(code), &kernel{offsets: []int{0}, flat: true, unasked: defaultShared})
+	return c.load(code, c.vendor.entry(code), &kernel{offsets: []int{0}, own: true, unasked: defaultShared})
 }
 
 // LoadEntry implements device.EntryLoader.
@@ -57,11 +57,12 @@ func (k *kernel) Launch(l *device.Launch) error {
 			return err
 		}
 	}
-	group := l.Group
-	if k.flat {
+	q, group := l.Queue.(*queue), l.Group
+	if k.own {
 		group = [3]int{1, 1, group[0] * group[1] * group[2]}
+	} else {
+		defer q.foreign.Store(true)
 	}
-	q := l.Queue.(*queue)
 	q.launching.Lock()
 	defer q.launching.Unlock()
 	q.params = q.params[:0]
@@ -74,7 +75,7 @@ func (k *kernel) Launch(l *device.Launch) error {
 		uintptr(group[2]), uintptr(group[1]), uintptr(group[0]),
 		uintptr(l.Shared), q.stream[0], uintptr(unsafe.Pointer(unsafe.SliceData(q.params))), 0,
 	}
-	return q.callOften(launchKernel, q.args[:])
+	return q.gave(q.callOften(launchKernel, q.args[:]))
 }
 
 func (k *kernel) askFor(shared int64) error {

@@ -3,6 +3,7 @@ package gpu
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -12,12 +13,16 @@ import (
 // queue is a stream that does not wait for the driver's default stream.
 type queue struct {
 	*card
-	stream [1]uintptr
+	stream  [1]uintptr
+	given   atomic.Int64 // when it last got work, since the epoch
+	foreign atomic.Bool  // since the last Sync, it may have been given code that is not Gander's
 
 	// What the driver reads during a launch is kept here, so that a launch allocates nothing.
 	launching sync.Mutex
 	args      [11]uintptr
 	params    []unsafe.Pointer
+	bell      bell
+	rung      uint32
 }
 
 func (c *card) NewQueue() (device.Queue, error) {
@@ -29,26 +34,24 @@ func (c *card) NewQueue() (device.Queue, error) {
 }
 
 func (q *queue) Zero(a device.Address, size int64) error {
-	return q.call(memsetD8Async, uintptr(a), 0, uintptr(size), q.stream[0])
+	return q.gave(q.call(memsetD8Async, uintptr(a), 0, uintptr(size), q.stream[0]))
 }
 
 func (q *queue) Copy(dst, src device.Address, size int64) error {
-	return q.call(memcpyDtoDAsync, uintptr(dst), uintptr(src), uintptr(size), q.stream[0])
+	return q.gave(q.call(memcpyDtoDAsync, uintptr(dst), uintptr(src), uintptr(size), q.stream[0]))
 }
 
 func (q *queue) Upload(dst device.Address, src []byte) error {
-	return q.call(memcpyHtoDAsync, uintptr(dst), uintptr(unsafe.Pointer(unsafe.SliceData(src))), uintptr(len(src)), q.stream[0])
+	return q.gave(q.call(memcpyHtoDAsync, uintptr(dst), uintptr(unsafe.Pointer(unsafe.SliceData(src))), uintptr(len(src)), q.stream[0]))
 }
 
 func (q *queue) Download(dst []byte, src device.Address) error {
-	return q.call(memcpyDtoHAsync, uintptr(unsafe.Pointer(unsafe.SliceData(dst))), uintptr(src), uintptr(len(dst)), q.stream[0])
+	return q.gave(q.call(memcpyDtoHAsync, uintptr(unsafe.Pointer(unsafe.SliceData(dst))), uintptr(src), uintptr(len(dst)), q.stream[0]))
 }
 
 func (q *queue) After(e device.Event) error {
 	return q.call(streamWaitEvent, q.stream[0], e.(*event).handle[0], 0)
 }
-
-func (q *queue) Sync() error { return q.callOften(streamSynchronize, q.stream[:]) }
 
 func (q *queue) Close() error { return q.call(streamDestroy, q.stream[0]) }
 
@@ -144,6 +147,7 @@ func (c *card) Capture(give func(device.Queue) error) (device.Graph, error) {
 }
 
 func (g *graph) Launch(q device.Queue) error {
+	defer q.(*queue).foreign.Store(true)
 	return g.call(graphLaunch, g.handle, q.(*queue).stream[0])
 }
 
