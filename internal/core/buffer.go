@@ -19,10 +19,13 @@ type Buffer struct {
 
 // A watch frees a storage when the garbage collector finds that nothing refers to the watch. Adding a
 // cleanup costs more than the rest of an allocation, so Free passes a buffer's watch on to the next.
-type watch struct{ target *atomic.Pointer[storage] }
+type watch struct {
+	target *atomic.Pointer[storage]
+	_      [248]byte // adding a cleanup takes time for each other one on the object's page
+}
 
 var watches = sync.Pool{New: func() any {
-	w := &watch{new(atomic.Pointer[storage])}
+	w := &watch{target: new(atomic.Pointer[storage])}
 	runtime.AddCleanup(w, func(target *atomic.Pointer[storage]) {
 		if s := target.Load(); s != nil && !s.freed() {
 			s.pool.dropped(s.block)

@@ -52,7 +52,7 @@ func (l *launch) end() {
 	clear(l.buffers)
 	clear(l.uses)
 	l.buffers, l.offsets, l.funcs, l.effects = l.buffers[:0], l.offsets[:0], l.funcs[:0], l.emptied()
-	l.kernel, l.call, l.Queue = nil, nil, nil
+	l.kernel, l.call, l.run, l.Queue = nil, nil, nil, nil
 	clear(l.composites)
 	l.composites, l.partial = l.composites[:0], l.partial[:0]
 	launches.Put(l)

@@ -130,19 +130,19 @@ func (h *Pinned) Access(ctx context.Context, use func([]byte)) error {
 
 // Upload copies the first bytes of pinned memory to an array, and does not wait.
 func (d *Device) Upload(dst *Span, src *Pinned, size int64) error {
-	at, bytes := dst.Buffer.address+device.Address(dst.Offset), src.bytes[:size]
+	p, at, bytes := d.processor, dst.Buffer.address+device.Address(dst.Offset), src.bytes[:size]
 	return d.transfer(dst.Buffer, src, writing(dst.Buffer.storage, size, src.storage), label{"upload", size},
-		func(q device.Queue) error { return q.Upload(at, bytes) })
+		func(s *stream) error { return p.wrap(s.queue.Upload(at, bytes)) })
 }
 
 // Download copies an array to the first bytes of pinned memory, and does not wait.
 func (d *Device) Download(dst *Pinned, src *Span, size int64) error {
-	at, bytes := src.Buffer.address+device.Address(src.Offset), dst.bytes[:size]
+	p, at, bytes := d.processor, src.Buffer.address+device.Address(src.Offset), dst.bytes[:size]
 	return d.transfer(src.Buffer, dst, writing(dst.storage, size, src.Buffer.storage), label{"download", size},
-		func(q device.Queue) error { return q.Download(bytes, at) })
+		func(s *stream) error { return p.wrap(s.queue.Download(bytes, at)) })
 }
 
-func (d *Device) transfer(b *Buffer, h *Pinned, e effects, what label, move func(device.Queue) error) error {
+func (d *Device) transfer(b *Buffer, h *Pinned, e effects, what label, run func(*stream) error) error {
 	p := d.processor
 	if h.dev != p {
 		return fmt.Errorf("gander: the memory is pinned for another device (%s) than the array's (%s)", h.dev.name, p.name)
@@ -152,7 +152,7 @@ func (d *Device) transfer(b *Buffer, h *Pinned, e effects, what label, move func
 			if what.bytes == 0 {
 				return nil
 			}
-			return d.submit(&work{effects: e, label: what, run: func(s *stream) error { return p.wrap(move(s.queue)) }})
+			return d.move(e, what, run)
 		})
 	})
 }

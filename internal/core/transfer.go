@@ -19,6 +19,14 @@ func writing(dst *storage, size int64, reads ...*storage) effects {
 	return effects{reads: reads, writes: []*storage{dst}, replaces: size == dst.size}
 }
 
+// move submits work that is no kernel, with the state of a launch so that it makes little garbage.
+func (d *Device) move(e effects, what label, run func(*stream) error) error {
+	l := launches.Get().(*launch)
+	defer l.end()
+	l.effects, l.label, l.run = e.copyTo(l.effects), what, run
+	return d.submit(&l.work)
+}
+
 // Zero clears a buffer of the device.
 func (d *Device) Zero(b *Buffer) error {
 	p, address, size := d.processor, b.address, b.size
@@ -26,9 +34,9 @@ func (d *Device) Zero(b *Buffer) error {
 		if size == 0 {
 			return nil
 		}
-		return d.submit(&work{effects: writing(b.storage, size), label: label{"clear", size}, run: func(s *stream) error {
+		return d.move(writing(b.storage, size), label{"clear", size}, func(s *stream) error {
 			return p.wrap(s.queue.Zero(address, size))
-		}})
+		})
 	})
 }
 
@@ -40,9 +48,9 @@ func (d *Device) Write(b *Buffer, offset int64, src []byte) error {
 		if d.recording() != nil && size > 0 {
 			return d.recordWrite(b, offset, src)
 		}
-		return d.submit(&work{effects: writing(b.storage, size), label: label{"upload", size}, run: func(s *stream) error {
+		return d.move(writing(b.storage, size), label{"upload", size}, func(s *stream) error {
 			return d.upload(s, at, src)
-		}})
+		})
 	})
 }
 
@@ -139,9 +147,9 @@ func (d *Device) copy(dst *Buffer, dstOffset int64, src *Buffer, srcOffset, size
 func (d *Device) copyFrom(dst *Buffer, offset int64, from device.Address, size int64, e effects) error {
 	p, to := d.processor, dst.address+device.Address(offset)
 	return dst.use(func() error {
-		return d.submit(&work{effects: e, label: label{"copy", size}, run: func(s *stream) error {
+		return d.move(e, label{"copy", size}, func(s *stream) error {
 			return p.wrap(s.queue.Copy(to, from, size))
-		}})
+		})
 	})
 }
 
