@@ -33,6 +33,8 @@ type Func struct {
 	// Leads has the loads that, if their lanes step through an array, the following gangs are likely to
 	// continue, each with the number of bytes ahead at which the array is worth prefetching.
 	Leads map[*ir.Value]int
+	// StoreLead is that number of bytes for the stores that cannot bypass the caches, or 0.
+	StoreLead int
 	// InRows says that the gangs go through row after row of the range.
 	InRows bool
 	// Items is, in a kernel with barriers, the Block that an item leaves when it ends.
@@ -66,7 +68,7 @@ func Schedule(kernel *ir.Func, p Plan) Func {
 		})
 	})
 	s.Exit()
-	return Func{s.Finish(), s.copied, p.Layout == Rows && kernel.Group[1] > 1, s.items}
+	return Func{s.Finish(), s.copied, storeLead(kernel, p), p.Layout == Rows && kernel.Group[1] > 1, s.items}
 }
 
 func (s *scheduler) field(offset uintptr) *ir.Value { return s.Field(s.call, int64(offset)) }

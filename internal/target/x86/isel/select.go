@@ -72,6 +72,7 @@ type gen struct {
 	constants map[string]asm.Reg
 	outputs   map[*ir.Value]bool // the stores to arrays that the kernel never reads
 	leads     map[*ir.Value]int
+	storeLead int
 	inRows    bool
 	fetched   map[*ir.Value][]int64 // the offsets from a pointer at which runs are prefetched
 	loaded    map[*ir.Value]piece   // the loads that were made ahead, with their records
@@ -84,7 +85,7 @@ func Select(scheduled gang.Func, isa ISA) Output {
 	g := &gen{
 		ISA: isa, width: f.GroupSize(), live: f.Live(), used: make([]bool, f.Values), values: make([]*value, f.Values),
 		Output: Output{Func: &regalloc.Func{Homes: map[asm.Reg]asm.Mem{}}, FrameBytes: buffersEnd},
-		leads:  scheduled.Leads, inRows: scheduled.InRows, gangEnd: scheduled.Items,
+		leads:  scheduled.Leads, storeLead: scheduled.StoreLead, inRows: scheduled.InRows, gangEnd: scheduled.Items,
 		fetched: map[*ir.Value][]int64{}, loaded: map[*ir.Value]piece{},
 		constructs: map[*ir.Value]*construct{}, forms: map[formKey][]asm.Reg{}, constants: map[string]asm.Reg{},
 	}

@@ -19,6 +19,8 @@ const (
 
 const cacheLine = 64
 
+var streaming = frame(int(unsafe.Offsetof(Frame{}.Streaming)))
+
 // findOutputs picks the stores that may stream. As they are weakly ordered, there are none in a kernel
 // that orders its accesses for other groups, unless by a locked addition, which waits for them.
 func (g *gen) findOutputs(f *ir.Func) {
@@ -46,23 +48,35 @@ func (g *gen) findOutputs(f *ir.Func) {
 
 // storeOutput is storeRun for one of those stores.
 func (g *gen) storeOutput(m asm.Mem, bytes int, vectors []asm.Reg) {
-	way := func(op *asm.Op) func() *value {
-		return func() *value {
-			g.storeRun(op, m, bytes, vectors)
-			return nil
-		}
-	}
 	if g.cold {
-		way(asm.VSTORE)()
+		g.storeRun(asm.VSTORE, m, bytes, vectors)
 		return
 	}
 	g.Streamed += bytes / g.width
-	g.either(g.streams(m, min(bytes, g.VectorBytes)).Not(), way(asm.VSTORE), way(asm.VMOVNT), true)
+	g.either(g.streams(m, min(bytes, g.VectorBytes)).Not(), func() *value {
+		if g.storeLead > 0 {
+			g.fetchOutput(m, bytes)
+		}
+		g.storeRun(asm.VSTORE, m, bytes, vectors)
+		return nil
+	}, func() *value {
+		g.storeRun(asm.VMOVNT, m, bytes, vectors)
+		return nil
+	}, true)
+}
+
+// fetchOutput asks for the lines that a later store will have to read. It ends the gang's streaming too, as
+// the rows that happen to be aligned would throw those lines out again.
+func (g *gen) fetchOutput(m asm.Mem, bytes int) {
+	g.storeScalar(streaming, 8, g.constant(ir.I64, uint64(Cache)))
+	for offset := 0; offset < bytes; offset += cacheLine {
+		g.emit(asm.Inst{Op: asm.PREFETCH, Mem: m.Plus(g.storeLead + offset)})
+	}
 }
 
 // streams sets the flags, and returns the condition that the launch streams and m is aligned.
 func (g *gen) streams(m asm.Mem, alignment int) asm.Cond {
-	forbidden := g.gpr(8, asm.Inst{Op: asm.MOV, Mem: frame(int(unsafe.Offsetof(Frame{}.Streaming)))})
+	forbidden := g.gpr(8, asm.Inst{Op: asm.MOV, Mem: streaming})
 	g.emit(asm.Inst{Op: asm.TEST, Size: 8, B: g.aluImm(asm.ORI, 8, forbidden, int64(alignment-1)), A: g.lea(8, m)})
 	return asm.Equal
 }
