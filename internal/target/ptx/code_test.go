@@ -222,3 +222,20 @@ func TestFoldsKeepNoCheck(t *testing.T) {
 		}
 	}
 }
+
+func nextByte(t kernel.Thread, x, y []uint8) { y[t.Index()] = x[t.Index()] + 1 }
+
+func TestNarrowStoreNeedsNoMask(t *testing.T) {
+	dev, err := gander.Open("recorder")
+	if err != nil {
+		t.Fatal(err)
+	}
+	x := array.Zeros[uint8](dev, 100)
+	if err := gander.Launch(dev, gander.Range(100), nextByte, x, x); err != nil {
+		t.Fatal(err)
+	}
+	stored := regexp.MustCompile(`st\.global\.u8 .*, (%\w+);`).FindSubmatch(recorded)
+	if stored == nil || !regexp.MustCompile(`add\.\w+ `+string(stored[1])+`, `).Match(recorded) {
+		t.Errorf("the code does not store the sum itself:\n%s", recorded)
+	}
+}

@@ -133,7 +133,11 @@ func (p *printer) store(v *ir.Value) {
 	if space == ".param" { // only in code that never runs
 		return
 	}
-	suffix, operand := p.vector(v.Args[1:])
+	values := v.Args[1:]
+	if x := values[0]; v.Imm < 4 && len(values) == 1 && x.Op == ir.And && x.Args[1].Is(1<<(8*v.Imm)-1) {
+		values = x.Args[:1] // the store drops the other bits, but the assembler would keep the mask
+	}
+	suffix, operand := p.vector(values)
 	p.emit("st"+space+suffix+memoryType(v.Args[1].Type, v.Imm), address, operand)
 }
 
