@@ -47,6 +47,9 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	}
 	s := chooseTile(p, pitch, want)
 	if s.traits |= kind; totalSize < wordBytes {
+		if max(size, totalSize) == 1 && p.Contiguous(columnBand) {
+			s.pairBytes(p.Len(columnBand))
+		}
 		s.suitNarrow()
 	}
 	of, bundles := s.divide(p, 1)
@@ -58,6 +61,15 @@ func Scan[T, A, R any](out, x *fuse.Node, rule Rule[T, A, R], axis int, inclusiv
 	zeros := lookback.Borrow(p.Device(), words)
 	defer zeros.Return()
 	out.Fail(p.Launch(grid(bundles*of.down), scanTiles[T, A, R], s.constant(p), of, rule, p.Reader(input), p.Writer(output), zeros))
+}
+
+// pairBytes reshapes a tall tile whose subgroups each move one byte an item. Those straddle two sectors, and
+// the cache behind them is the limit: rows twice as wide share the middle one. Runs of rows are held as vectors.
+func (s *tile) pairBytes(columns int) {
+	const run = vectorBytes / 2
+	if s.span == 1 && s.rounds == maxLoads && s.width == kernel.SubgroupSize && s.planes == 1 && columns > 3*s.width {
+		s.span, s.spread, s.run, s.rounds, s.traits = 2, overWidth, run, s.rounds/run, s.traits&^wholeRuns
+	}
 }
 
 // maxLongRun bounds the elements of a round that is made of several.

@@ -270,6 +270,15 @@ func (s *scanner[A]) store(before []A, write func(plane, row, column int, total 
 			write(plane, s.row(k)+j, column, total)
 		}
 	}
+	if s.spread == overWidth && s.pitch > 1 && s.wide() && s.inside && s.start+s.stretchRows() <= s.of.rows {
+		// A row's stores share its address.
+		for k := range s.rounds {
+			for j := range s.run {
+				put(0, s.span, k, j)
+			}
+		}
+		return
+	}
 	s.eachSet(func(first, n int) {
 		if s.pitch > 1 && s.start+s.stretchRows() <= s.of.rows { // narrow elements cannot afford a test each
 			for k := range s.rounds {
