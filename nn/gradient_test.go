@@ -59,23 +59,61 @@ func TestFiniteDifferences(t *testing.T) {
 	})
 }
 
-// A scale may vary along any axes, and its gradient is summed over the others.
-func TestParameterGradients(t *testing.T) {
-	type T = num.BFloat16
-	p := newProblem[T](arraytest.Rand(t), []int{5, 4, 3}, 1, 0)
-	z := p.expect(operation[T]{define: func(r row) []float64 { z, _ := standardize(r.x, true); return z }})
-	wantScale := model{Shape: []int{4, 1}, Data: make([]float64, 4)}
-	wantShift := model{Shape: []int{4, 1}, Data: make([]float64, 4)}
+// checkParameterGradients takes a scale that varies along axis 1 alone.
+func checkParameterGradients[T num.AnyFloat](t *testing.T, shape []int, centred bool) {
+	p, grad := newProblem[T](arraytest.Rand(t), shape, 1, 0), nn.RMSNormGrad[T]
+	wantX := p.expect(named[T]("RMSNormGrad"))
+	if centred {
+		grad, wantX = nn.LayerNormGrad[T], p.expect(named[T]("LayerNormGrad"))
+	}
+	z := p.expect(operation[T]{define: func(r row) []float64 { z, _ := standardize(r.x, centred); return z }})
+	wantScale := model{Shape: p.scale.Shape, Data: make([]float64, shape[1])}
+	wantShift := model{Shape: p.scale.Shape, Data: make([]float64, shape[1])}
 	for at := range arraytest.Coordinates(z.Shape) {
 		wantScale.Data[at[1]] += p.dy.At(at...) * z.At(at...)
 		wantShift.Data[at[1]] += p.dy.At(at...)
 	}
+	var earlier []float64
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
-		o := p.upload(dev)
-		_, dscale, dshift := nn.LayerNormGrad(o.x, o.scale, o.dy, 1, epsilon)
-		checkClose[T](t, "dscale", download(t, dscale), wantScale, 4)
-		checkClose[T](t, "dshift", download(t, dshift), wantShift, 4)
-		checkClose[T](t, "without parameters", download(t, nn.LayerNorm(o.x, nil, (*array.Array[T])(nil), 1, epsilon)), z, 1)
+		if dev.Name() == "go" && len(z.Data) > 1e5 && !*thorough {
+			t.Skip("so many items take this device too long without -thorough")
+		}
+		o, floor := p.upload(dev), math.Sqrt(float64(len(z.Data)/shape[1]))
+		dx, dscale, dshift := grad(o.x, o.scale, o.dy, 1, epsilon)
+		gotScale, gotShift := download(t, dscale), download(t, dshift)
+		checkClose[T](t, "dx", download(t, dx), wantX, 4)
+		checkClose[T](t, "dscale", gotScale, wantScale, floor)
+		checkClose[T](t, "dshift", gotShift, wantShift, floor)
+		got := slices.Concat(gotScale.Data, gotShift.Data)
+		if earlier != nil && !slices.Equal(got, earlier) {
+			t.Error("another device gives other bits")
+		}
+		earlier = got
+	})
+}
+
+// A scale may vary along any axes, and its gradient is summed over the others: along the last axis on the
+// way, by groups that take several rows each if there are many.
+func TestParameterGradients(t *testing.T) {
+	checkParameterGradients[num.BFloat16](t, []int{5, 4, 3}, true)
+	checkParameterGradients[num.Float16](t, []int{260, 1025}, false)
+	if *thorough {
+		for _, shape := range [][]int{{70000, 4}, {40000, 7}, {3001, 100}, {600, 1001}, {300, 2048}, {70, 8192}, {3, 8200}} {
+			for _, centred := range []bool{false, true} {
+				checkParameterGradients[float32](t, shape, centred)
+				checkParameterGradients[num.BFloat16](t, shape, centred)
+			}
+		}
+		checkParameterGradients[float64](t, []int{300, 1001}, true)
+	}
+}
+
+func TestNormWithoutParameters(t *testing.T) {
+	type T = num.BFloat16
+	p := newProblem[T](arraytest.Rand(t), []int{5, 4, 3}, 1, 0)
+	z := p.expect(operation[T]{define: func(r row) []float64 { z, _ := standardize(r.x, true); return z }})
+	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
+		checkClose[T](t, "LayerNorm", download(t, nn.LayerNorm(p.upload(dev).x, nil, (*array.Array[T])(nil), 1, epsilon)), z, 1)
 	})
 }
 

@@ -3,10 +3,8 @@ package nn
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gander-gpu/gander/array"
-	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fold"
 	"github.com/gander-gpu/gander/internal/fuse"
 	"github.com/gander-gpu/gander/num"
@@ -59,45 +57,23 @@ func normGrad[Single fold.Normalizer[float32], Double fold.Normalizer[float64], 
 	if absent(scale) {
 		return apply[Single, Double](r), nil, nil
 	}
-	r.Summaries = new(fuse.Node)
-	defer r.Summaries.Free()
-	dx = apply[Single, Double](r)
-	both := new(array.Array[[2]T])
+	dx, both := new(array.Array[T]), new(array.Array[[2]T])
 	defer both.Free()
-	switch n := fuse.Blank(both); {
-	case fuse.NodeOf(dx).Err != nil:
-		n.Fail(fuse.NodeOf(dx).Err)
+	switch out, sums := fuse.Blank(dx), fuse.Blank(both); {
+	case r.err != nil:
+		out.Fail(r.err)
+		sums.Fail(r.err)
 	case isDouble[T]():
-		sumParameters[T, float64](n, r.Normalization)
+		fold.NormalizeAndSum[T, float64, Double](out, sums, r.Normalization, parameterTerms)
 	default:
-		sumParameters[T, float32](n, r.Normalization)
+		fold.NormalizeAndSum[T, float32, Single](out, sums, r.Normalization, parameterTerms)
 	}
 	return dx, array.Map2(both, array.Scalar(false), half[T]).Eval(), array.Map2(both, array.Scalar(true), half[T]).Eval()
-}
-
-// sumParameters makes out the gradients of the scale and the shift, in pairs.
-func sumParameters[T num.AnyFloat, F num.Float](out *fuse.Node, job fold.Normalization) {
-	var axes []int // along which the scale is broadcast
-	for axis := range job.X.Shape {
-		if own := axis - len(job.X.Shape) + len(job.A.Shape); own < 0 || job.A.Shape[own] == 1 {
-			axes = append(axes, axis)
-		}
-	}
-	terms := new(fuse.Node)
-	fuse.SetCall[[2]F](terms, core.FuncOf(parameterTerms[T, F]), job.X, job.G, job.Summaries)
-	fold.Reduce(out, terms, fold.Rule[[2]F, [2]F, [2]T]{Lift: fold.Same[[2]F], Op: addPairs[F], Finish: roundPair[T, F], Commutes: true}, axes)
-	out.Shape = slices.Clone(job.A.Shape)
 }
 
 func parameterTerms[T num.AnyFloat, F num.Float](x, dy T, s fold.Summary[F]) [2]F {
 	g := num.Convert[F](dy)
 	return [2]F{F(g * standardized(num.Convert[F](x), s)), g}
-}
-
-func addPairs[F num.Float](a, b [2]F) [2]F { return [2]F{a[0] + b[0], a[1] + b[1]} }
-
-func roundPair[T num.AnyFloat, F num.Float](p [2]F, _ int) [2]T {
-	return [2]T{num.Convert[T](p[0]), num.Convert[T](p[1])}
 }
 
 func half[T any](p [2]T, second bool) T {
@@ -149,6 +125,8 @@ func (layerNorm[F]) Finish(s fold.Summary[F], c fold.Constants[F]) fold.Sums[F] 
 	return fold.Sums[F]{factor: f, offset: F(-miss * f), meanG: g, meanGZ: F(num.FMA(-miss, g, F(s.Sums[3]*c.Share)) * f)}
 }
 
+func (layerNorm[F]) Digest(x, _ F) F { return x }
+
 func (layerNorm[F]) Result(e fold.Element[F], s fold.Summary[F]) F {
 	return num.FMA(standardized(e.X, s), e.A, e.B)
 }
@@ -173,6 +151,10 @@ func (rmsNorm[F]) Terms(e fold.Element[F], _ F) fold.Sums[F] {
 func (rmsNorm[F]) Finish(s fold.Summary[F], c fold.Constants[F]) fold.Sums[F] {
 	f := inverseRoot(num.FMA(s.Sums[0], c.Share, c.Epsilon))
 	return fold.Sums[F]{factor: f, meanGZ: F(F(s.Sums[1]*c.Share) * f)}
+}
+
+func (rmsNorm[F]) Result(e fold.Element[F], s fold.Summary[F]) F {
+	return num.FMA(F(e.X*s.Sums[factor]), e.A, e.B)
 }
 
 type rmsNormGrad[F num.Float] struct{ rmsNorm[F] }

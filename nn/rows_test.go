@@ -76,6 +76,10 @@ func TestLayouts(t *testing.T) {
 		{[]int{5, 1001}, 1, rmsNorm, f16, false},
 		{[]int{3, 100}, 1, crossEntropyGrad, f32, false},
 		{[]int{2, 2048}, 1, layerNorm, f32, false},
+		{[]int{1, 8200}, 1, softmax, f64, false},
+		{[]int{2, 16391}, 1, rmsNorm, bf16, false},
+		{[]int{2, 16391}, 1, softmax, bf16, true},
+		{[]int{2, 16384}, 1, softmaxGrad, f32, true},
 		{[]int{2, 3, 300}, 1, logSumExp, f32, true},
 		{[]int{70, 12}, 0, layerNorm, f32, false},
 		{[]int{2, 37, 5}, 1, layerNormGrad, f32, true},
@@ -94,6 +98,7 @@ func TestLayouts(t *testing.T) {
 		{[]int{2, 20000}, 1, softmax, f32, true},
 		{[]int{3, 1001}, 0, softmax, f32, true},
 		{[]int{1000, 40}, 0, softmax, f32, true},
+		{[]int{1000, 41}, 0, softmax, f32, true},
 		{[]int{4500, 9}, 0, softmax, f32, true},
 	} {
 		if !*thorough {

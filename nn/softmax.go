@@ -61,7 +61,7 @@ func weight[F num.Float](x, top F) F {
 	if unsafe.Sizeof(x) == 4 {
 		return F(elementary.Decay32(float32(x), float32(top)))
 	}
-	return num.Exp(below(x, top))
+	return F(elementary.Decay64(float64(below(x, top))))
 }
 
 // unit is what turns a weight into the exponential.
@@ -99,8 +99,10 @@ func (exponentials[F]) Finish(s fold.Summary[F], _ fold.Constants[F]) fold.Sums[
 	return fold.Sums[F]{scale, F(s.Sums[1] * F(scale*(1/unit[F]()))), s.Sums[2]}
 }
 
+func (exponentials[F]) Digest(x, top F) F { return weight(x, top) }
+
 func probability[F num.Float](e fold.Element[F], s fold.Summary[F]) F {
-	return F(weight(e.X, s.Centre) * s.Sums[0])
+	return F(e.X * s.Sums[0])
 }
 
 type softmax[F num.Float] struct{ exponentials[F] }
@@ -142,9 +144,9 @@ func (logSoftmax[F]) Finish(s fold.Summary[F], _ fold.Constants[F]) fold.Sums[F]
 	return fold.Sums[F]{num.Log(F(total(s) * unit[F]()))}
 }
 
-func (logSoftmax[F]) Result(e fold.Element[F], s fold.Summary[F]) F {
-	return below(e.X, s.Centre) - s.Sums[0]
-}
+func (logSoftmax[F]) Digest(x, top F) F { return below(x, top) }
+
+func (logSoftmax[F]) Result(e fold.Element[F], s fold.Summary[F]) F { return e.X - s.Sums[0] }
 
 type logSumExp[F num.Float] struct{ exponentials[F] }
 

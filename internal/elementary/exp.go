@@ -95,6 +95,15 @@ func Exp64(x float64) float64 {
 	return scale64(m.hi, n)
 }
 
+// Decay64 is [Exp64] for x ≤ 0, which spares it most of the clamping.
+func Decay64(x float64) float64 {
+	if x < -746 {
+		x = -746
+	}
+	m, n := expSplit(x, 0)
+	return scale64(m.hi, n)
+}
+
 // Exp2_64 returns 2^x.
 func Exp2_64(x float64) float64 {
 	x = min(max(x, -1076), 1025)

@@ -6,5 +6,6 @@
 // memory. The tile depends on shapes, strides and element sizes alone, and so do the brackets.
 // Only scans of small planes of narrow elements have a second kernel, in which a column is one item's.
 //
-// [Normalize] maps each element by totals of its column, which it keeps in registers meanwhile.
+// [Normalize] maps each element by totals of its column, which it keeps in registers and shared memory
+// meanwhile.
 package fold

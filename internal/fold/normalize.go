@@ -22,7 +22,9 @@ type Normalizer[F num.Float] interface {
 	Rebase(sums Sums[F], n, from, to F) Sums[F]
 	// Finish replaces a column's sums by whatever Result has use for.
 	Finish(s Summary[F], c Constants[F]) Sums[F]
-	// Result gives an element's result. What it has in common with Terms is computed once.
+	// Digest gives what Result needs of an X. What it has in common with Terms is computed once.
+	Digest(x, centre F) F
+	// Result gives the result of an element whose X has been digested.
 	Result(e Element[F], s Summary[F]) F
 }
 
@@ -69,15 +71,64 @@ type Normalization struct {
 	X, G, A, B *fuse.Node
 	Axis       int // a valid one
 	Epsilon    float64
-	// Summaries, unless it is nil, becomes the array of finished summaries, in which the axis has size 1.
-	Summaries *fuse.Node
 }
+
+// Term gives an element's part in the gradients of A and B.
+type Term[T num.AnyFloat, F num.Float] func(x, g T, s Summary[F]) [2]F
 
 // Normalize makes out the results of the rule N along an axis, for operands whose elements have type T.
 // If the rule reduces, out keeps the axis with size 1.
 //
-// Columns that fit a group's registers take one launch, and are read once. Longer ones are read twice.
+// Columns that fit a group take one launch, and are read once. Longer ones are read twice.
 func Normalize[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, job Normalization) {
+	normalize[T, F, N](out, nil, job, noTerm)
+}
+
+func noTerm[T num.AnyFloat, F num.Float](_, _ T, _ Summary[F]) (none [2]F) { return none }
+
+// NormalizeAndSum is [Normalize] that also makes sums, an array of [2]T in the shape of A: the sums of the
+// terms along the axes over which A is broadcast. If it can, it adds them up as it goes.
+func NormalizeAndSum[T num.AnyFloat, F num.Float, N Normalizer[F]](out, sums *fuse.Node, job Normalization, term Term[T, F]) {
+	var by byproducts
+	defer by.summaries.Free()
+	defer by.parts.Free()
+	if normalize[T, F, N](out, &by, job, term); out.Err != nil {
+		sums.Fail(out.Err)
+		return
+	}
+	terms, axes := &by.parts, []int{0}
+	if by.parts.Shape == nil {
+		terms, axes = new(fuse.Node), job.broadcastAxes()
+		fuse.SetCall[[2]F](terms, core.FuncOf(term), job.X, job.G, &by.summaries)
+	}
+	Reduce(sums, terms, Rule[[2]F, [2]F, [2]T]{Lift: Same[[2]F], Op: addPairs[F], Finish: roundPair[T, F], Commutes: true}, axes)
+	sums.Shape = slices.Clone(job.A.Shape)
+}
+
+// byproducts is what the sums of terms are found from. A normalization makes one of the two.
+type byproducts struct {
+	parts     fuse.Node // for each of some sets of columns, the sums in each row
+	summaries fuse.Node // the finished ones, in which the axis has size 1
+}
+
+// broadcastAxes gives the axes along which A does not vary.
+func (job Normalization) broadcastAxes() (axes []int) {
+	for axis := range job.X.Shape {
+		if own := axis - len(job.X.Shape) + len(job.A.Shape); own < 0 || job.A.Shape[own] == 1 {
+			axes = append(axes, axis)
+		}
+	}
+	return axes
+}
+
+func addPairs[F num.Float](a, b [2]F) [2]F { return [2]F{a[0] + b[0], a[1] + b[1]} }
+
+func roundPair[T num.AnyFloat, F num.Float](p [2]F, _ int) [2]T {
+	return [2]T{num.Convert[T](p[0]), num.Convert[T](p[1])}
+}
+
+// normalize makes the byproducts too, unless they are nil.
+func normalize[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, by *byproducts, job Normalization, term Term[T, F]) {
 	unused := new(fuse.Node)
 	fuse.SetScalar(unused, *new(T))
 	job.G, job.A, job.B = cmp.Or(job.G, unused), cmp.Or(job.A, unused), cmp.Or(job.B, unused)
@@ -101,10 +152,10 @@ func Normalize[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, job
 		if rule.Needs().Gradient {
 			f.registers *= 2
 		}
-		if l, fits := chooseLayout(large, job, rule.Needs(), f); fits {
-			err = normalizeOnChip[T, F, N](large, small, l, job, constants)
+		if l, fits := chooseLayout(large, job, rule.Needs(), f, by != nil); fits {
+			err = normalizeOnChip[T, F, N](large, small, by, l, job, constants, term)
 		} else {
-			err = normalizeTwice[T, F, N](out, job, constants)
+			err = normalizeTwice[T, F, N](out, by, job, constants)
 		}
 	}
 	out.Fail(err)
@@ -124,12 +175,24 @@ func (job Normalization) reducedShape() []int {
 	return shape
 }
 
-func normalizeOnChip[T num.AnyFloat, F num.Float, N Normalizer[F]](large, small *fuse.Plan, l layout, job Normalization, constants Constants[F]) error {
+func normalizeOnChip[T num.AnyFloat, F num.Float, N Normalizer[F]](large, small *fuse.Plan, by *byproducts, l layout, job Normalization,
+	constants Constants[F], term Term[T, F],
+) error {
 	small.SplitAs(large)
-	keep := small.Discard()
-	if job.Summaries != nil {
-		fuse.SetArray[Summary[F]](job.Summaries, large.Device(), job.reducedShape())
-		kept := fuse.NewPlan(job.X.Shape, job.Summaries)
+	of, groups := l.divide(large, 1)
+	keep, writePart := small.Discard(), small.Discard()
+	if groups = l.groups(groups); l.has(summing) {
+		fuse.SetArray[[2]F](&by.parts, large.Device(), []int{groups * l.planes, of.rows})
+		parts := fuse.NewPlan(by.parts.Shape, &by.parts)
+		defer parts.Close()
+		if err := parts.Err(); err != nil {
+			return err
+		}
+		parts.SplitAt(1)
+		writePart = parts.Writer(0)
+	} else if by != nil {
+		fuse.SetArray[Summary[F]](&by.summaries, large.Device(), job.reducedShape())
+		kept := fuse.NewPlan(job.X.Shape, &by.summaries)
 		defer kept.Close()
 		if err := kept.Err(); err != nil {
 			return err
@@ -137,17 +200,16 @@ func normalizeOnChip[T num.AnyFloat, F num.Float, N Normalizer[F]](large, small 
 		kept.SplitAs(large)
 		keep = kept.Writer(0)
 	}
-	of, tiles := l.divide(large, 1)
 	if l.sweeps > 0 {
 		large.SplitAt(0, len(job.X.Shape))
 	}
 	var rule N
-	return large.Launch(gander.Range(tiles*l.items()).Group(l.items()), normalizeTiles[T, F, N], l.constant(large), large.Const(l.sweeps), of, rule, constants,
-		large.Reader(input), large.Reader(operandG), small.Reader(operandA), small.Reader(operandB), large.Writer(output), keep)
+	return large.Launch(gander.Range(groups*l.items()).Group(l.items()), normalizeTiles[T, F, N], l.constant(large), l.shelves(large), of, rule, constants,
+		large.Reader(input), large.Reader(operandG), small.Reader(operandA), small.Reader(operandB), large.Writer(output), keep, term, writePart)
 }
 
 // normalizeTwice is a reduction and a map.
-func normalizeTwice[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, job Normalization, constants Constants[F]) error {
+func normalizeTwice[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, by *byproducts, job Normalization, constants Constants[F]) error {
 	var rule N
 	var elements, parts, known, finished, results, given, ruleNode fuse.Node
 	fuse.SetCall[Element[F]](&elements, core.FuncOf(elementOf[T, F]), job.X, job.G, job.A, job.B)
@@ -160,11 +222,11 @@ func normalizeTwice[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node
 	fuse.SetScalar(&known, constants)
 	fuse.SetScalar(&ruleNode, rule)
 	fuse.SetCall[Summary[F]](&finished, core.FuncOf(finishPart[F, N]), &parts, &known)
-	summaries := job.Summaries
-	if summaries == nil {
-		summaries = new(fuse.Node)
-		defer summaries.Free()
+	if by == nil {
+		by = new(byproducts)
+		defer by.summaries.Free()
 	}
+	summaries := &by.summaries
 	summaries.Eval(&finished)
 
 	if rule.Needs().Reduces {
@@ -181,6 +243,7 @@ func elementOf[T num.AnyFloat, F num.Float](x, g, a, b T) Element[F] {
 }
 
 func resultOf[T num.AnyFloat, F num.Float, N Normalizer[F]](e Element[F], s Summary[F], rule N) T {
+	e.X = rule.Digest(e.X, s.Centre)
 	return num.Convert[T](rule.Result(e, s))
 }
 

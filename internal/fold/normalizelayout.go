@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"slices"
+
 	"github.com/gander-gpu/gander/internal/ceil"
 	"github.com/gander-gpu/gander/internal/core"
 	"github.com/gander-gpu/gander/internal/fuse"
@@ -10,8 +12,14 @@ import (
 const (
 	// Groups grow with their columns. Small ones leave a GPU others to run while one waits at a barrier.
 	smallGroup, largeGroup = 128, 512
-	// groupRegisters is the bytes of registers that a group may fill with elements.
-	groupRegisters = 208 << 10
+	// An item of a large group can hold soleBytes of elements in registers. It may have maxDoubles of float64
+	// all the same, of which it then holds parkingBytes and parks the others. Vector cores are quicker
+	// at reading other long columns twice.
+	soleBytes, maxDoubles, parkingBytes = 416, 64, 192
+	// An item that holds up to pairedBytes leaves a GPU's multiprocessor the registers for a second large group.
+	pairedBytes = 128
+	// summingBytes is the most that an item's elements and its sums of their terms may take.
+	summingBytes = 256
 	// An item would like to load usualBytes, and takes twice that before its group grows past groupSize.
 	usualBytes = 4 * vectorBytes
 	lineBytes  = 4 * sectorBytes
@@ -21,11 +29,37 @@ const (
 	minStaged = 1 << 12
 )
 
-// layout is a tile that holds whole columns. Only its lanes, rounds and run decide the order of sums.
+// layout is a tile that holds whole columns. Only its lanes, rounds and run decide the order of their sums.
 type layout struct {
 	tile
-	// sweeps is the number of vectors that each item moves between memory and a [stage], or 0 for none.
-	sweeps int
+	shelving
+}
+
+var newShelvingFunc = core.FuncOf(newShelving)
+
+// shelves gives the shelving to a kernel's parameter of type func() shelving.
+func (l layout) shelves(p *fuse.Plan) *core.Composite {
+	ahead := 0
+	if l.ahead {
+		ahead = 1
+	}
+	return p.Consts(newShelvingFunc, l.sweeps, l.held, ahead)
+}
+
+// groups gives the number of groups for so many tiles. It decides the order of the sums of terms, so it
+// cannot depend on the device.
+func (l layout) groups(tiles int) int {
+	// The most items occupy a large GPU twice. A part is the sum of enough columns to be worth its bytes,
+	// unless that leaves too few items, and of no more than a serial sum's error allows.
+	const fewestItems, mostItems, fewestColumns, mostColumns = 1 << 15, 1 << 17, 8, 128
+	fewest, most := fewestItems/l.items(), mostItems/l.items()
+	switch columns := tiles * l.span; {
+	case l.has(summing):
+		return min(max(min(columns/fewestColumns, most), ceil.Div(columns, mostColumns), fewest), tiles)
+	case l.ahead:
+		return min(most|1, tiles) // with an even number, some would get all the worst aligned columns
+	}
+	return tiles
 }
 
 func (s tile) items() int { return s.planes * s.lanes * s.width }
@@ -34,7 +68,7 @@ func (s tile) items() int { return s.planes * s.lanes * s.width }
 type footprint struct{ memory, registers int }
 
 // chooseLayout splits the plan, and reports whether its columns fit a group.
-func chooseLayout(p *fuse.Plan, job Normalization, needs Needs, f footprint) (l layout, fits bool) {
+func chooseLayout(p *fuse.Plan, job Normalization, needs Needs, f footprint, sums bool) (l layout, fits bool) {
 	shape, axis := job.X.Shape, job.Axis
 	if job.X.Len() == 0 {
 		return l, false
@@ -57,21 +91,71 @@ func chooseLayout(p *fuse.Plan, job Normalization, needs Needs, f footprint) (l 
 	}
 	// Single words are read well enough once a subgroup has a column to itself.
 	staged := dense && p.Len(columnBand) == 1 && run < vectorOf(f.memory) && (f.memory < wordBytes || rows <= kernel.SubgroupSize)
-	if p.Len(columnBand) == 1 {
-		l.tile, fits = tileAlong(rows, run, staged, f)
-	} else {
+	switch {
+	case p.Len(columnBand) > 1:
 		l.tile, fits = tileAcross(rows, run, p.Len(columnBand), p.Contiguous(columnBand), f)
+	case sums && job.A.Len() == rows && !slices.Contains(job.broadcastAxes(), axis) && 2*rows*f.registers <= largeGroup*summingBytes:
+		f.registers *= 2
+		l.tile, fits = tileAlong(rows, run, staged, f)
+		l.traits |= summing
+	default:
+		l.tile, fits = tileAlong(rows, run, staged, f)
 	}
 	if !fits {
 		return l, false
 	}
 	l.fill(p, f)
+	l.held = l.rounds
 	if dev := (*core.Device)(p.Device()); dev.OnHost() {
 		l.traits |= guarded
-	} else if staged {
-		l.sweeps = l.sweepsWithin(dev.Info().MaxShared, rows, f.memory, needs)
+	} else {
+		sweeps := 0
+		if staged {
+			sweeps = l.sweepsFor(rows, f.memory)
+		}
+		l.shelve(sweeps, job.A.Len() == 1 && job.B.Len() == 1 || needs.Reduces, f, needs, dev.Info().MaxShared)
 	}
 	return l, true
+}
+
+// shelve takes the best shelving that fits so many bytes of shared memory. A large group that fills the
+// registers is alone, and nothing runs while it loads. So it parks enough to admit a second one, or else
+// reads ahead. That would delay its reads of A and B, unless it makes next to none.
+func (l *layout) shelve(sweeps int, readsLittle bool, f footprint, needs Needs, shared int64) {
+	try := func(v shelving) bool {
+		copies := 1
+		if needs.Gradient {
+			copies++
+		}
+		if v.ahead && v.sweeps > 0 && !needs.Reduces {
+			copies++
+		}
+		totals := (needs.Sums + 1) * l.stretches() * l.cells() * max(f.memory, wordBytes)
+		fits := int64(copies*v.room(l.tile, f.memory)*f.memory+totals+4*vectorBytes) <= shared
+		if fits {
+			l.shelving = v
+		}
+		return fits
+	}
+	round := l.span * l.run * f.registers
+	bytes, held := l.rounds*round, l.rounds
+	crowded := l.has(oneColumn) && l.items() == largeGroup && bytes > pairedBytes
+	switch {
+	case l.has(summing):
+		try(shelving{sweeps, held, true})
+		return
+	case bytes > soleBytes:
+		held = parkingBytes / round
+	case crowded && sweeps > 0 && readsLittle && try(shelving{sweeps, held, true}):
+		return
+	case crowded && bytes <= 2*pairedBytes:
+		if held = pairedBytes / round; sweeps > 0 || needs.Gradient { // they need more registers besides
+			held = held * 3 / 4
+		}
+	}
+	if !try(shelving{sweeps: sweeps, held: held}) {
+		try(shelving{held: held})
+	}
 }
 
 // tileAlong lays the items along single columns.
@@ -88,12 +172,17 @@ func tileAlong(rows, run int, staged bool, f footprint) (s tile, fits bool) {
 		s.lanes = min(2*sectorBytes/(run*f.memory), ceilPow2(rows/run))
 	}
 	s.share(rows, f, min(2*usualBytes/f.memory, 4*usualBytes/f.registers))
-	return s, s.lanes*s.each()*f.registers <= groupRegisters
+	return s, s.each()*f.registers <= soleBytes || f == footprint{8, 8} && s.each() <= maxDoubles
 }
 
 // tileAcross lays the items across columns. Wide tiles read best, and narrow ones hold longer columns.
 func tileAcross(rows, run, columns int, contiguous bool, f footprint) (s tile, fits bool) {
 	most := 2 * usualBytes / f.registers // fewer than along a column, as each has an address of its own
+	// Twice as many leave a group alone on a multiprocessor, which costs less than short rows that split sectors.
+	narrowest, row := floorPow2(largeGroup*most/rows)*f.memory, columns*f.memory
+	if sectorBytes <= narrowest && narrowest < min(lineBytes, row) && row%sectorBytes != 0 {
+		most *= 2
+	}
 	cells := max(floorPow2(groupSize*most/rows), min(lineBytes/f.memory, floorPow2(largeGroup*most/rows)))
 	s = tile{run: run, span: 1, lanes: 1}
 	if run > 1 { // one array runs along the columns, and another across
@@ -134,20 +223,11 @@ func (s *tile) fill(p *fuse.Plan, f footprint) {
 	}
 }
 
-// sweepsWithin gives the sweeps that fill a stage, or 0 if it does not fit so many bytes of shared memory.
-func (s tile) sweepsWithin(shared int64, rows, size int, needs Needs) int {
+// sweepsFor gives the sweeps that fill a stage.
+func (s tile) sweepsFor(rows, size int) int {
 	vector := vectorOf(size)
 	covered, _ := s.covers()
 	elements := covered * rows
 	elements += vector - dividing(elements, vector) // it may begin within a vector
-	sweeps := ceil.Div(elements, vector*s.items())
-	bytes := sweeps * s.items() * vectorBytes
-	if needs.Gradient {
-		bytes *= 2
-	}
-	const forTotals = 1 << 10
-	if int64(bytes+forTotals) > shared {
-		return 0
-	}
-	return sweeps
+	return ceil.Div(elements, vector*s.items())
 }

@@ -8,93 +8,158 @@ import (
 // normalizeTiles has a group for each tile, which holds whole columns. With sweeps, x, g and write take
 // the row-major index as their row.
 //
+// Groups that are summing, or read ahead, take turns at the tiles. When the first kind ends, each of its
+// planes writes a part: the sums of its terms in each row.
+//
 //gander:unchecked
-func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Thread, shape func() tile, sweeps func() int, of extent,
-	rule N, constants Constants[F], x, g, a, b func(plane, row, column int) T,
-	write func(plane, row, column int, v T), keep func(plane, row, column int, s Summary[F]),
+func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Thread, shape func() tile, shelves func() shelving, of extent,
+	rule N, constants Constants[F], x, g, a, b func(plane, row, column int) T, write func(plane, row, column int, v T),
+	keep func(plane, row, column int, s Summary[F]), term Term[T, F], writePart func(part, row int, sums [2]F),
 ) {
-	h, needs := hold(t, shape(), of), rule.Needs()
-	st := newStage[T](&h, sweeps())
-	var xCells, gCells []T
-	if st.sweeps > 0 {
-		if xCells = st.fill(x); needs.Gradient {
-			gCells = st.fill(g)
-		}
-		t.Barrier()
+	h, needs := hold(t, shape(), shelves(), of, t.Group()), rule.Needs()
+	room := h.room(h.tile, sizeOf[T]())
+	n := normalizing[T, F, N]{holder: h, rule: rule, a: a, b: b, write: write, keep: keep, term: term}
+	n.x = shelf[T]{x, kernel.Shared[T](t, room), registers[T](h.span * h.each())}
+	if n.out = n.x; h.ahead && h.sweeps > 0 && !needs.Reduces {
+		n.out.cells = kernel.Shared[T](t, room)
 	}
-	load := func(read func(plane, row, column int) T, cells []T) []T {
-		values := registers[T](h.span * h.each())
-		for v := range h.span {
-			if h.has(guarded) && !h.exists(v) {
-				continue
-			}
-			for k := range h.rounds {
-				if h.has(guarded) && !h.hasRound(k) {
-					continue
-				}
-				for j := range h.run {
-					i := v*h.each() + k*h.run + j
-					if plane, row, column := h.locate(i); st.sweeps > 0 {
-						values[i] = cells[st.cell(plane, row)]
-					} else {
-						values[i] = read(plane, row, column)
-					}
-				}
-			}
-		}
-		return values
-	}
-	xs := load(x, xCells)
-	gs := xs
 	if needs.Gradient {
-		gs = load(g, gCells)
+		n.g = shelf[T]{g, kernel.Shared[T](t, room), registers[T](h.span * h.each())}
 	}
-	element := func(i int) Element[F] {
-		var small [2]T
-		if !h.has(guarded) || h.exists(i/h.each()) && h.hasRound(i/h.run%h.rounds) {
-			small = [2]T{a(h.locate(i)), b(h.locate(i))}
+	if h.stretches() > 1 {
+		n.totals = kernel.Shared[F](t, (needs.Sums+1)*h.stretches()*h.cells())
+	}
+	if n.request(&h); !h.ahead && !h.has(summing) {
+		n.load()
+		n.finish(n.summarize(constants))
+		return
+	}
+
+	n.part = registers[[2]F](h.each())
+	planes, _ := h.covers()
+	for index := t.Group(); index*planes < of.planes; index += t.Groups() {
+		n.holder = hold(t, shape(), shelves(), of, index)
+		if n.load(); h.sweeps > 0 {
+			t.Barrier()
 		}
-		return elementOf[T, F](xs[i], gs[i], small[0], small[1])
+		if next := hold(t, shape(), shelves(), of, index+t.Groups()); next.index*planes < of.planes {
+			n.request(&next)
+		}
+		n.finish(n.summarize(constants))
+		if h.stretches() > 1 && needs.Centre == Zero { // a centre's barrier would keep the totals of two tiles apart
+			t.Barrier()
+		}
 	}
+	for k := range h.rounds {
+		if h.has(summing) && h.hasRound(k) {
+			for j := range h.run {
+				writePart(t.Index()/h.lanes, (k*h.lanes+h.lane)*h.run+j, n.part[k*h.run+j])
+			}
+		}
+	}
+}
 
-	summaries := summarize(&h, rule, constants, element)
+// normalizing is an item of normalizeTiles.
+type normalizing[T num.AnyFloat, F num.Float, N Normalizer[F]] struct {
+	holder
+	rule      N
+	x, g, out shelf[T] // the last is only for a stage
+	a, b      func(plane, row, column int) T
+	write     func(plane, row, column int, v T)
+	keep      func(plane, row, column int, s Summary[F])
+	term      Term[T, F]
+	totals    []F // of the stretches
+	part      [][2]F
+}
 
-	h.eachSet(func(first, n int) {
-		for v := first; v < first+n; v++ {
+func (n *normalizing[T, F, N]) request(h *holder) {
+	if n.x.request(h); n.rule.Needs().Gradient {
+		n.g.request(h)
+	}
+}
+
+// load fills the registers, and waits for what was requested.
+func (n *normalizing[T, F, N]) load() {
+	if n.direct() == 0 {
+		if n.t.AwaitStores(0); n.sweeps > 0 {
+			n.t.Barrier()
+		}
+	}
+	if n.x.load(&n.holder); n.rule.Needs().Gradient {
+		n.g.load(&n.holder)
+	}
+	if 0 < n.direct() && n.direct() < n.rounds {
+		n.t.AwaitStores(0)
+	}
+}
+
+func (n *normalizing[T, F, N]) element(i int) Element[F] {
+	var g, a, b T
+	if n.rule.Needs().Gradient {
+		g = n.g.at(&n.holder, i)
+	}
+	if !n.has(guarded) || n.exists(i/n.each()) && n.hasRound(i/n.run%n.rounds) {
+		a, b = n.a(n.locate(i)), n.b(n.locate(i))
+	}
+	return elementOf[T, F](n.x.at(&n.holder, i), g, a, b)
+}
+
+// keepsDigest reports whether the cell of element i gets its digest, which spares computing that again.
+// A stage is read twice past an edge, and a narrow cell is too small.
+func (n *normalizing[T, F, N]) keepsDigest(i int) bool {
+	return n.parked(i) && n.sweeps == 0 && sizeOf[T]() == sizeOf[F]() && !n.rule.Needs().Reduces
+}
+
+func (n *normalizing[T, F, N]) result(i int, s Summary[F]) T {
+	e := n.element(i)
+	if !n.keepsDigest(i) {
+		e.X = n.rule.Digest(e.X, s.Centre)
+	}
+	return num.Convert[T](n.rule.Result(e, s))
+}
+
+// finish stores the results.
+//
+//gander:unchecked
+func (n *normalizing[T, F, N]) finish(summaries []Summary[F]) {
+	h, reduces := &n.holder, n.rule.Needs().Reduces
+	h.eachSet(func(first, count int) {
+		for v := first; v < first+count; v++ {
 			if plane, column := h.at(v); h.lane == 0 {
-				keep(plane, 0, column, summaries[v])
-				if needs.Reduces {
-					write(plane, 0, column, num.Convert[T](rule.Result(element(v*h.each()), summaries[v])))
+				n.keep(plane, 0, column, summaries[v])
+				if reduces {
+					n.write(plane, 0, column, n.result(v*h.each(), summaries[v]))
 				}
 			}
 		}
-		if needs.Reduces {
+		if reduces {
 			return
 		}
-		results := registers[T](h.span * h.each())
+		results := registers[T](count * h.run)
 		for k := range h.rounds {
 			if !h.hasRound(k) {
 				continue
 			}
 			// A round's stores follow each other, so that they become one.
-			for m := range n * h.run {
-				v := first + m/h.run
-				i := v*h.each() + k*h.run + m%h.run
-				results[i] = num.Convert[T](rule.Result(element(i), summaries[v]))
+			for m := range count * h.run {
+				v, j := first+m/h.run, k*h.run+m%h.run
+				if results[m] = n.result(v*h.each()+j, summaries[v]); h.has(summing) {
+					n.part[j] = addPairs(n.part[j], n.term(n.x.values[v*h.each()+j], n.g.values[v*h.each()+j], summaries[v]))
+				}
 			}
-			for m := range n * h.run {
-				i := (first+m/h.run)*h.each() + k*h.run + m%h.run
-				if plane, row, column := h.locate(i); st.sweeps > 0 {
-					xCells[st.cell(plane, row)] = results[i]
+			for m := range count * h.run {
+				if i := (first+m/h.run)*h.each() + k*h.run + m%h.run; h.sweeps > 0 {
+					*n.out.shelved(h, i) = results[m]
 				} else {
-					write(plane, row, column, results[i])
+					plane, row, column := h.locate(i)
+					n.write(plane, row, column, results[m])
 				}
 			}
 		}
 	})
-	if st.sweeps > 0 && !needs.Reduces {
-		t.Barrier()
-		st.drain(xCells, write)
+	if h.sweeps > 0 && !reduces {
+		h.t.Barrier()
+		newStage[T](h).drain(n.out.cells, n.write)
 	}
 }
 
@@ -102,19 +167,20 @@ func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Threa
 // round, and then within the run.
 type holder struct {
 	item
-	t    kernel.Thread
-	lane int
+	shelving
+	t           kernel.Thread
+	index, lane int // the first is its tile's
 }
 
 // hold turns into constants the sizes that the tile implies.
-func hold(t kernel.Thread, s tile, of extent) holder {
+func hold(t kernel.Thread, s tile, v shelving, of extent, index int) holder {
 	if of.down = 1; s.has(oneColumn) {
 		of.columns, of.across = 1, 1
 	}
 	if s.has(wholeRounds) {
 		of.rows = s.lanes * s.each()
 	}
-	return holder{s.place(t, of, t.Group()), t, t.Local() / s.width % s.lanes}
+	return holder{s.place(t, of, index), v, t, index, t.Local() / s.width % s.lanes}
 }
 
 // hasRound reports whether the item's run of round k is in the column.
@@ -148,7 +214,8 @@ func (h *holder) locate(i int) (plane, row, column int) {
 // summarize gives the finished summary of each of the item's columns.
 //
 //gander:unchecked
-func summarize[F num.Float, N Normalizer[F]](h *holder, rule N, constants Constants[F], element func(i int) Element[F]) []Summary[F] {
+func (n *normalizing[T, F, N]) summarize(constants Constants[F]) []Summary[F] {
+	h, rule := &n.holder, n.rule
 	needs, summaries := rule.Needs(), registers[Summary[F]](h.span)
 	if needs.Centre != Zero {
 		op := func(a, b F) F {
@@ -157,15 +224,19 @@ func summarize[F num.Float, N Normalizer[F]](h *holder, rule N, constants Consta
 			}
 			return a + b
 		}
-		centres := totalColumns(h, 1, op, identity[F](needs.Centre), func(i, _ int) F { return element(i).X })
+		centres := totalColumns(h, n.totals[len(n.totals)/(needs.Sums+1)*needs.Sums:], 1, op, identity[F](needs.Centre), func(i int) Sums[F] { return Sums[F]{n.element(i).X} })
 		for v := range h.span {
 			if summaries[v].Centre = centres[v]; needs.Centre == Mean {
 				summaries[v].Centre = num.Mul(centres[v], constants.Share)
 			}
 		}
 	}
-	sums := totalColumns(h, needs.Sums, num.Add[F], 0, func(i, k int) F {
-		return rule.Terms(element(i), summaries[i/h.each()].Centre)[k]
+	sums := totalColumns(h, n.totals, needs.Sums, num.Add[F], 0, func(i int) Sums[F] {
+		e, centre := n.element(i), summaries[i/h.each()].Centre
+		if digest := rule.Digest(e.X, centre); n.keepsDigest(i) {
+			*n.x.shelved(h, i) = num.Convert[T](digest)
+		}
+		return rule.Terms(e, centre)
 	})
 	for v := range h.span {
 		for k := range needs.Sums {
@@ -179,16 +250,25 @@ func summarize[F num.Float, N Normalizer[F]](h *holder, rule N, constants Consta
 // totalColumns gives every lane n totals for each of its columns. As op commutes, all lanes get the same bits.
 //
 //gander:unchecked
-func totalColumns[F num.Float](h *holder, n int, op func(a, b F) F, nothing F, term func(i, k int) F) []F {
+func totalColumns[F num.Float](h *holder, shared []F, n int, op func(a, b F) F, nothing F, terms func(i int) Sums[F]) []F {
+	// An element goes into all its totals at once, or else a parked one would need a register meanwhile.
+	join := func(a, b Sums[F]) Sums[F] {
+		return Sums[F]{op(a[0], b[0]), op(a[1], b[1]), op(a[2], b[2]), op(a[3], b[3])}
+	}
 	totals := registers[F](h.span * n)
-	for m := range h.span * n {
-		totals[m] = pairwise(h.rounds, op, func(k int) (F, bool) {
-			total := pairwise(h.run, op, func(j int) (F, bool) { return term(m/n*h.each()+k*h.run+j, m%n), true })
-			if !h.hasRound(k) {
-				total = nothing
+	for v := range h.span {
+		rounds := [...][]F{registers[F](h.rounds), registers[F](h.rounds), registers[F](h.rounds), registers[F](h.rounds)}
+		for k := range h.rounds {
+			total := pairwise(h.run, join, func(j int) (Sums[F], bool) { return terms(v*h.each() + k*h.run + j), true })
+			for m := range n {
+				if rounds[m][k] = total[m]; !h.hasRound(k) {
+					rounds[m][k] = nothing
+				}
 			}
-			return total, true
-		})
+		}
+		for m := range n {
+			totals[v*n+m] = pairwise(h.rounds, op, func(k int) (F, bool) { return rounds[m][k], true })
+		}
 	}
 	exchange := func(lanes int) {
 		for gap := 1; gap < lanes; gap *= 2 {
@@ -201,7 +281,6 @@ func totalColumns[F num.Float](h *holder, n int, op func(a, b F) F, nothing F, t
 		return totals
 	}
 
-	shared := kernel.Shared[F](h.t, n*h.stretches()*h.cells())
 	cell := func(m, stretch int) *F { return &shared[(m%n*h.stretches()+stretch)*h.cells()+h.cell(m/n)] }
 	if h.peer == 0 {
 		for m := range h.span * n {

@@ -16,10 +16,10 @@ type stage[T any] struct {
 	total         int // the end of the array, which has a vector at least
 }
 
-func newStage[T any](h *holder, sweeps int) stage[T] {
+func newStage[T any](h *holder) stage[T] {
 	covered, _ := h.covers()
-	begin, total := h.t.Group()*covered*h.of.rows, h.of.planes*h.of.rows
-	return stage[T]{h.t, h.items(), sweeps, vectorOf(sizeOf[T]()), h.of.rows, begin, min(begin+covered*h.of.rows, total), total}
+	begin, total := h.index*covered*h.of.rows, h.of.planes*h.of.rows
+	return stage[T]{h.t, h.items(), h.sweeps, vectorOf(sizeOf[T]()), h.of.rows, begin, min(begin+covered*h.of.rows, total), total}
 }
 
 // origin is the place of the first cell.
@@ -32,11 +32,11 @@ func (s stage[T]) cell(plane, row int) int { return plane*s.rows - s.origin() + 
 // own is the first cell of the item's vector in a sweep.
 func (s stage[T]) own(sweep int) int { return (sweep*s.items + s.t.Local()) * s.vector }
 
-// fill gives new cells that hold the tile, after a barrier.
+// fill makes the cells hold the tile, once its stores have been awaited and after a barrier.
 //
 //gander:unchecked
-func (s stage[T]) fill(read func(plane, row, column int) T) []T {
-	cells, values := kernel.Shared[T](s.t, s.sweeps*s.items*s.vector), registers[T](s.sweeps*s.vector)
+func (s stage[T]) fill(cells []T, read func(plane, row, column int) T) {
+	values := registers[T](s.sweeps * s.vector)
 	whole := min(ceil.Div(s.end, s.vector), s.total/s.vector) // the vectors up to here can be read
 	for i := range s.sweeps * s.vector {
 		values[i] = read(0, min(s.begin/s.vector+i/s.vector*s.items+s.t.Local(), whole-1)*s.vector+i%s.vector, 0)
@@ -44,14 +44,13 @@ func (s stage[T]) fill(read func(plane, row, column int) T) []T {
 	for sweep := range s.sweeps {
 		if s.origin()+s.own(sweep) < whole*s.vector {
 			for j := range s.vector {
-				cells[s.own(sweep)+j] = values[sweep*s.vector+j]
+				kernel.StoreAsync(&cells[s.own(sweep)+j], values[sweep*s.vector+j])
 			}
 		}
 	}
 	if rest := whole*s.vector + s.t.Local(); rest < s.end {
 		cells[rest-s.origin()] = read(0, rest, 0)
 	}
-	return cells
 }
 
 // drain stores the tile.

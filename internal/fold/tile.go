@@ -46,6 +46,7 @@ const (
 	wholeRounds                    // the lanes' runs are exactly a column
 	oneColumn                      // a plane has no more
 	guarded                        // an item skips its loads past an edge, which keeps the others evenly spaced
+	summing                        // a group takes several tiles, and adds up terms over their planes
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
