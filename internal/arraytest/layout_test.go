@@ -69,23 +69,34 @@ func TestTilesOfSeveralWidths(t *testing.T) {
 	})
 }
 
-// Long rows that begin within a sector are written in tiles that lean.
+// checkTransposeInto adds a transpose twice to all but some columns at each side.
+func checkTransposeInto[T num.Integer](t *testing.T, dev *gander.Device, rows, columns, side int) {
+	pitch := columns + 2*side
+	dst := array.Zeros[T](dev, rows, pitch)
+	for range 2 {
+		inner := dst.Slice(1, side, side+columns, 1)
+		if err := array.Assign(inner, array.Add(inner, array.FromFunc(dev, speckle[T], columns, rows).Transpose())); err != nil {
+			t.Fatal(err)
+		}
+	}
+	checkElements(t, dst, func(i int) T {
+		if column := i%pitch - side; column >= 0 && column < columns {
+			return 2 * speckle[T](column*rows+i/pitch)
+		}
+		return 0
+	})
+}
+
+// Long rows that begin within a sector are written in tiles that lean, and bytes by words where they can be.
 func TestTransposeIntoOddRows(t *testing.T) {
 	eachCompiled(t, func(t *testing.T, dev *gander.Device) {
-		const rows, columns = 40, 259
-		dst := array.Zeros[int32](dev, rows, columns+2)
-		for range 2 {
-			inner := dst.Slice(1, 1, columns+1, 1)
-			if err := array.Assign(inner, array.Add(inner, array.FromFunc(dev, speckle[int32], columns, rows).Transpose())); err != nil {
-				t.Fatal(err)
+		checkTransposeInto[int32](t, dev, 40, 259, 1)
+		checkTransposeInto[uint8](t, dev, 35, 100, 4)
+		if dev.Name() == "cuda" { // only large arrays of bytes have tiles that are wide enough to lean
+			for side := range 5 {
+				checkTransposeInto[uint8](t, dev, 1037, 8204, side)
 			}
 		}
-		checkElements(t, dst, func(i int) int32 {
-			if column := i%(columns+2) - 1; column >= 0 && column < columns {
-				return 2 * speckle[int32](column*rows+i/(columns+2))
-			}
-			return 0
-		})
 	})
 }
 

@@ -17,6 +17,7 @@ const (
 	maxTileCells = 8192
 	minTileCells = 1024
 	enoughTiles  = 512 // to keep a device busy: a smaller array gets smaller tiles
+	fewTiles     = 16  // along a band, so that the last one matters
 	exactSide    = 16  // a band that is no longer gets a tile of just its length
 	wordBytes    = 4
 	vectorBytes  = 16
@@ -71,6 +72,15 @@ func (p *Plan) runLength(e *entry, band, side, loose int) int {
 	return n
 }
 
+// wordRun gives the bytes in a word if dst has bytes, in rows that are whole words. Otherwise it gives 1.
+func (p *Plan) wordRun(dst *entry) int {
+	splits := func(stride int) bool { return abs(stride) > 1 && stride%wordBytes != 0 }
+	if dst.elem.size != 1 || dst.Offset%wordBytes != 0 || p.Len(2)%wordBytes != 0 || slices.ContainsFunc(dst.strides, splits) {
+		return 1
+	}
+	return wordBytes
+}
+
 // chooseTile sizes a tile for the staged arrays, but leaves its bytes to be counted.
 func (p *Plan) chooseTile(chunk int) tile {
 	rows, columns, dst, cellBytes := p.Len(1), p.Len(2), &p.entries[p.roots[destination]], 0
@@ -89,9 +99,12 @@ func (p *Plan) chooseTile(chunk int) tile {
 	s := tile{chunk: chunk, readRun: 1, writeRun: 1, stack: 1}
 	s.height, s.width = tileSides(rows, columns/chunk, min(cells, max(Count(p.shape)/enoughTiles, minTileCells))/chunk)
 	if s.width *= chunk; chunk == 1 && !p.onHost() {
-		s.readRun, s.writeRun = p.runLength(narrowest, 1, s.height, looseRun), p.runLength(dst, 2, s.width, 1)
-		if s.writeRun == 1 {
+		s.readRun, s.writeRun = p.runLength(narrowest, 1, s.height, looseRun), p.runLength(dst, 2, s.width, p.wordRun(dst))
+		if s.writeRun*dst.elem.size < vectorBytes {
 			s.margin = p.margin(dst, s.width)
+		}
+		if rest := rows % s.height; s.readRun > 1 && rest > 0 && rest <= s.height/4 && rows < fewTiles*s.height {
+			s.thin = s.height / 4
 		}
 	}
 	if stack := vectorBytes / size; chunk == 1 && p.onHost() && stack > 1 && s.height%stack == 0 && s.width >= kernel.SubgroupSize {
@@ -100,7 +113,12 @@ func (p *Plan) chooseTile(chunk int) tile {
 	// The gaps spread a subgroup's cells over the banks of shared memory when it goes along the rows.
 	word := max(wordBytes/size, 1)
 	words := ceil.Div((s.height+ceil.Div(kernel.SubgroupSize, s.width))*chunk, word) | 1
-	if s.gap = words*word - s.height*chunk; s.writeRun > 1 {
+	switch {
+	case s.writeRun == 1:
+		s.gap = words*word - s.height*chunk
+	case s.writeRun*dst.elem.size == wordBytes:
+		s.gap = word
+	default:
 		s.gap = max(vectorBytes/size, 1)
 	}
 	return s
@@ -135,7 +153,7 @@ func (p *Plan) assignTiles(chunk int) error {
 	}
 	shape := p.newComposite()
 	shape.Return(shape.Call(newTileStep, core.Const(s.height), core.Const(s.width), core.Const(s.margin), core.Const(s.gap),
-		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.stack), core.Const(s.bytes)))
+		core.Const(s.chunk), core.Const(s.readRun), core.Const(s.writeRun), core.Const(s.thin), core.Const(s.stack), core.Const(s.bytes)))
 	rows, columns, items := p.Len(1), p.Len(2), tileItems(s.height, s.width)
 	down, across := ceil.Div(rows, s.height), ceil.Div(columns+s.margin, s.width)
 	grid := gander.Range(p.Len(0) * down * across * items).Group(items)
@@ -150,12 +168,13 @@ type tile struct {
 	margin            int
 	gap, chunk        int
 	readRun, writeRun int
+	thin              int // if not 0, the last tiles have at most this many rows, and spare the many reads of the others
 	stack             int // the rows that an item writes, whose cells a processor loads as one
 	bytes             int
 }
 
-func newTile(height, width, margin, gap, chunk, readRun, writeRun, stack, bytes int) tile {
-	return tile{height, width, margin, gap, chunk, readRun, writeRun, stack, bytes}
+func newTile(height, width, margin, gap, chunk, readRun, writeRun, thin, stack, bytes int) tile {
+	return tile{height, width, margin, gap, chunk, readRun, writeRun, thin, stack, bytes}
 }
 
 var newTileStep = core.FuncOf(newTile)
@@ -179,8 +198,8 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 	plane, top, left := t.Group()/across/down, t.Group()/across%down*s.height, t.Group()%across*s.width-s.margin
 
 	// Past the edge, an item reads the edge again: without a branch, all its loads are in flight at once.
-	read := func(run int, whole bool) {
-		tall, wide := s.height/run, s.margin+s.width
+	read := func(height, run int, whole bool) {
+		tall, wide := height/run, s.margin+s.width
 		for round := range ceil.Div(tall*wide, items) {
 			if i := round*items + t.Local(); i < tall*wide {
 				y, x := i/s.chunk%tall*run, i/s.chunk/tall*s.chunk+i%s.chunk
@@ -198,17 +217,17 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 	write := func(stack int, whole bool) {
 		pieces := 1
 		if s.margin > 0 {
-			pieces = s.width / kernel.SubgroupSize
+			pieces = s.width / s.writeRun / kernel.SubgroupSize
 		}
 		tall, wide := s.height/stack, s.width/pieces/s.writeRun
 		for round := range ceil.Div(tall*wide, items) {
 			i := round*items + t.Local()
 			y, x := i/wide*stack, i%wide*s.writeRun
 			if s.margin > 0 {
-				x += s.margin - place(plane, top+y, 0)&(s.margin-1)
+				x = x - place(plane, top+y, 0)&(s.margin-s.writeRun) + s.margin
 			}
 			for piece := range pieces {
-				if x := x + piece*wide; i < tall*wide && (whole || top+y < rows && left+x >= 0 && left+x < columns) {
+				if x := x + piece*wide*s.writeRun; i < tall*wide && (whole || top+y < rows && left+x >= 0 && left+x < columns) {
 					for j := range stack {
 						for k := range s.writeRun {
 							assign(plane, top+y+j, left+x+k, memory, s.cell(y, x)+k*s.height+j)
@@ -219,10 +238,13 @@ func evaluateTiles(t kernel.Thread, shape func() tile, rows, columns, down, acro
 		}
 	}
 	whole := top+s.height <= rows && left >= 0 && left+s.margin+s.width <= columns
-	if whole {
-		read(s.readRun, true)
-	} else {
-		read(1, false)
+	switch {
+	case whole:
+		read(s.height, s.readRun, true)
+	case s.thin > 0 && rows-top <= s.thin:
+		read(s.thin, 1, false)
+	default:
+		read(s.height, 1, false)
 	}
 	t.Barrier()
 	if whole {
