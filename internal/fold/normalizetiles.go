@@ -39,9 +39,7 @@ func normalizeTiles[T num.AnyFloat, F num.Float, N Normalizer[F]](t kernel.Threa
 	planes, _ := h.covers()
 	for index := t.Group(); index*planes < of.planes; index += t.Groups() {
 		n.holder = hold(t, shape(), shelves(), of, index)
-		if n.load(); h.sweeps > 0 {
-			t.Barrier()
-		}
+		n.load()
 		if next := hold(t, shape(), shelves(), of, index+t.Groups()); next.index*planes < of.planes {
 			n.request(&next)
 		}
@@ -90,6 +88,10 @@ func (n *normalizing[T, F, N]) load() {
 	}
 	if 0 < n.direct() && n.direct() < n.rounds {
 		n.t.AwaitStores(0)
+	}
+	// Items past an edge have read the cells of others, which results or the next tile will replace.
+	if n.sweeps > 0 && (n.ahead || n.stretches() == 1) {
+		n.t.Barrier()
 	}
 }
 
