@@ -136,6 +136,23 @@ func TestViewsAndExpressions(t *testing.T) {
 	}
 }
 
+// On a GPU the results of the first pass through scratch memory, and those of the second do not.
+func TestLargeTransposedViews(t *testing.T) {
+	if !*thorough {
+		t.Skip("it needs -thorough")
+	}
+	for _, shape := range [][]int{{4000, 67}, {4000, 68}} {
+		p := newProblem[float32](arraytest.Rand(t), shape, 1, 0)
+		for _, name := range []string{"Softmax", "LayerNormGrad"} {
+			verify(t, named[float32](name), p, func(dev *gander.Device) operands[float32] {
+				o := p.upload(dev)
+				o.x = o.x.Eval().Transpose().Eval().Transpose()
+				return o
+			})
+		}
+	}
+}
+
 func TestNormOfRowsWithLargeMean(t *testing.T) {
 	for _, shape := range [][]int{{3, 100}, {tooLong}} {
 		p := newProblem[float32](arraytest.Rand(t), shape, len(shape)-1, 1e6)

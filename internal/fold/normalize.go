@@ -152,13 +152,42 @@ func normalize[T num.AnyFloat, F num.Float, N Normalizer[F]](out *fuse.Node, by 
 		if rule.Needs().Gradient {
 			f.registers *= 2
 		}
-		if l, fits := chooseLayout(large, job, rule.Needs(), f, by != nil); fits {
-			err = normalizeOnChip[T, F, N](large, small, by, l, job, constants, term)
-		} else {
+		switch l, fits := chooseLayout(large, job, rule.Needs(), f, by != nil); {
+		case !fits:
 			err = normalizeTwice[T, F, N](out, by, job, constants)
+		case !rule.Needs().Reduces && scatters(large, job, f.memory):
+			near := inOrderOf[T](large, shape)
+			defer near.Free()
+			detour := fuse.NewPlan(shape, job.X, near, job.G)
+			defer detour.Close()
+			if err = detour.Err(); err == nil {
+				detour.SplitAs(large)
+				err = cmp.Or(normalizeOnChip[T, F, N](detour, small, by, l, job, constants, term), fuse.Assign(out, near))
+			}
+		default:
+			err = normalizeOnChip[T, F, N](large, small, by, l, job, constants, term)
 		}
 	}
 	out.Fail(err)
+}
+
+// inOrderOf makes an array whose axes lie in memory in the order of the plan's.
+func inOrderOf[T any](p *fuse.Plan, shape []int) *fuse.Node {
+	n := new(fuse.Node)
+	if fuse.SetArray[T](n, p.Device(), shape); n.Err != nil {
+		return n
+	}
+	axes, strides, stride := make([]int, len(shape)), make([]int, len(shape)), 1
+	for axis := range axes {
+		axes[axis] = axis
+	}
+	p.SortAxes(axes)
+	for _, axis := range slices.Backward(axes) {
+		strides[axis], stride = stride, stride*shape[axis]
+	}
+	view := new(fuse.Node)
+	view.SetView(n, 0, shape, strides)
+	return view
 }
 
 // The operands of the two plans, besides input and output.

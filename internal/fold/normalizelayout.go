@@ -118,6 +118,24 @@ func chooseLayout(p *fuse.Plan, job Normalization, needs Needs, f footprint, sum
 	return l, true
 }
 
+// scatters reports whether neighbours in X, of the given size, lie so far apart in the output that a GPU
+// does better to store the results in X's order, and then transpose them. Each store would take a sector.
+func scatters(p *fuse.Plan, job Normalization, size int) bool {
+	shape := job.X.Shape
+	if job.X.Len() < minTwoPasses || (*core.Device)(p.Device()).OnHost() {
+		return false
+	}
+	fastest := job.Axis
+	for axis, n := range shape {
+		if n > fewColumns && shorter(p.Stride(axis), p.Stride(fastest)) {
+			fastest = axis
+		}
+	}
+	storesVectors := fuse.Count(shape[job.Axis+1:]) == 1 && shape[job.Axis]*size%vectorBytes == 0
+	pitch := fuse.Count(shape[fastest+1:])
+	return fastest != job.Axis && pitch > p.Stride(fastest) && pitch*size > vectorBytes && !storesVectors
+}
+
 // shelve takes the best shelving that fits so many bytes of shared memory. A large group that fills the
 // registers is alone, and nothing runs while it loads. So it parks enough to admit a second one, or else
 // reads ahead. That would delay its reads of A and B, unless it makes next to none.
