@@ -129,8 +129,12 @@ func (v *Vendor) start() error {
 	return v.err
 }
 
+// wslNode is the file through which Linux reaches a card under WSL.
+const wslNode = "/dev/dxg"
+
+func exists(path string) bool { _, err := os.Stat(path); return err == nil }
+
 func (v *Vendor) present() error {
-	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
 	if runtime.GOOS != "linux" || len(v.nodes) == 0 || slices.ContainsFunc(v.nodes, exists) {
 		return nil
 	}

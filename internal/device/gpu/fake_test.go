@@ -100,6 +100,9 @@ func TestWhatMemoryACardHolds(t *testing.T) {
 }
 
 func TestWhoTellsThatAQueueIsDone(t *testing.T) {
+	if exists(wslNode) {
+		t.Skip("WSL has no bells")
+	}
 	const illegalAddress = 700
 	var waits, fault uintptr
 	memory := make([]uint64, maxBells)

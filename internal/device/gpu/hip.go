@@ -24,7 +24,7 @@ var HIP = &Vendor{
 	api:       "HIP",
 	libraries: comgr.Libraries([]string{"libamdhip64.so.7", "libamdhip64.so.6"}, []string{"amdhip64_7.dll", "amdhip64_6.dll"}),
 	install:   "install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm",
-	nodes:     []string{"/dev/kfd", "/dev/dxg"}, // the second is that of WSL
+	nodes:     []string{"/dev/kfd", wslNode},
 	symbols: [...]string{
 		initialise:                "hipInit",
 		driverGetVersion:          "hipDriverGetVersion",

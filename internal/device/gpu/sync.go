@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"runtime"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -25,7 +26,8 @@ const (
 
 // newBells makes the card's bells, if its driver can ring them. Later that might have to wait for a kernel.
 func (c *card) newBells() error {
-	if c.vendor.funcs[streamWriteValue] == 0 {
+	// Windows, also under WSL, may hold work back until the driver is asked to wait for it.
+	if c.vendor.funcs[streamWriteValue] == 0 || runtime.GOOS == "windows" || exists(wslNode) {
 		return nil
 	}
 	address, words, err := c.Signals(maxBells)
