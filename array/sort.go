@@ -21,8 +21,8 @@ const Flat = KeepAxes + 1
 //
 // On a GPU, an axis of up to 2048 elements takes one kernel and no scratch memory. A longer one is sorted by
 // radix, with scratch memory of the result's size and a few bytes an element, under one if the axis is long.
-// The devices cpu and go sort by radix from 32 elements on, and keep a copy of any NaNs and of zeros of both
-// signs. An axis that is not the last takes memory of the result's size, to put it back in its place.
+// The device go sorts by radix from 32 elements on, and cpu from a few hundred; they keep a copy of any NaNs and of
+// zeros of both signs. An axis that is not the last takes memory of the result's size, to put it back in its place.
 func Sort[T num.Real](x Expr[T], axis ...int) *Array[T] {
 	return sortKeys(x, axis, byNumber[T, order.None](order.Up))
 }

@@ -110,7 +110,7 @@ func TestSortEachType(t *testing.T) {
 		checkSort[uint16](t, dev, long)
 		checkSort[int](t, dev, long)
 		checkSort[celsius](t, dev, long)
-		checkSort[float64](t, dev, long)
+		checkSort[float64](t, dev, long, []int{2, 95})
 		checkSort[num.Float16](t, dev, short, long)
 		checkSort[num.BFloat16](t, dev, long)
 		checkSort[num.Float8E4M3](t, dev, long)
@@ -197,7 +197,7 @@ func TestSortByKey(t *testing.T) {
 func TestTopK(t *testing.T) {
 	testdevice.Each(t, func(t *testing.T, dev *gander.Device) {
 		r := Rand(t)
-		for _, c := range []struct{ rows, n, k int }{{9, 30, 0}, {9, 30, 4}, {2, 2051, 5}, {1, 4500, 32}, {2, 2100, 33}} {
+		for _, c := range []struct{ rows, n, k int }{{9, 30, 0}, {9, 30, 4}, {2, 2051, 5}, {1, 4500, 32}, {2, 2100, 33}, {3, 70, 40}} {
 			m := Random(r, []int{c.n, c.rows}, anyKey[num.Float8E5M2])
 			check := func(sign int, first func(array.Expr[num.Float8E5M2], int, ...int) (*array.Array[num.Float8E5M2], *array.Array[int])) {
 				want := argSorted(m, 0, func(a, b num.Float8E5M2) int { return sign * compareNumbers(a, b) }).Slice(0, 0, c.k, 1)
@@ -231,6 +231,7 @@ func TestSortSurvivesBadFunctions(t *testing.T) {
 		m := Tabulate([]int{2300}, func(at []int) int32 { return int32(at[0]*7%2300 - 70) })
 		x := Upload(dev, m)
 		wantPanic(t, dev, array.ArgSort(array.Map(x, inverse)).Err(), byZero)
+		wantPanic(t, dev, array.Sort(array.Map(x.Slice(0, 0, 50, 1), inverse)).Err(), byZero)
 		wantPanic(t, dev, array.SortFunc(x, func(a, b int32) int { return int(inverse(a) - inverse(b)) }).Err(), byZero)
 
 		got, err := array.SortFunc(x, func(a, b int32) int { return int(a*b%3) - 1 }).Read()

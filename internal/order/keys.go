@@ -58,6 +58,17 @@ func digit[K num.Real](key K, place uint32, d Direction) uint32 {
 	return (shifted ^ uint32(d)) % radix
 }
 
+// wideOrdinal gives the ordinal of key in a word that is at least as large.
+func wideOrdinal[W word, K num.Real](key K) W {
+	switch unsafe.Sizeof(key) {
+	case 1:
+		return W(ordinal[uint8](key))
+	case 2:
+		return W(ordinal[uint16](key))
+	}
+	return ordinal[W](key)
+}
+
 // ordinal maps keys to integers of their size that are in the same order, and equal where they are:
 // all NaNs become 0, and both zeros the middle of the range. So the keys themselves are what is moved.
 func ordinal[U unsigned, K num.Real](key K) U {

@@ -8,8 +8,11 @@ import (
 
 // Sort is [SortFunc] for keys that are numbers. It sorts long rows by radix.
 func Sort[K num.Real, V any](p *fuse.Plan, d Direction, out Pairs[K, V]) error {
-	switch rows, n := p.Len(rowBand), p.Len(columnBand); {
-	case rows > 0 && n >= minHostRow && (*core.Device)(p.Device()).OnHost():
+	switch dev, rows, n := (*core.Device)(p.Device()), p.Len(rowBand), p.Len(columnBand); {
+	case rows > 0 && n >= minHostRow && dev.OnHost():
+		if dev.Info().Vectors && n <= maxCountedRow[K]() {
+			return sortByCounting(p, d, out)
+		}
 		return sortOnHost(p, d, out)
 	case rows == 0 || n <= MaxTile || pairSize[K, V]() > maxRadixPair:
 		return SortFunc(p, comparison[K](d), out)
