@@ -41,10 +41,10 @@ func (s *segment[U, V]) sort(r ranking[U], width, workers int) {
 	digit := min(maxHostDigit, bits.Len(uint(n)), width)
 	oneSign := r.magnitude == 0 || width < 8*int(unsafe.Sizeof(r.flip))
 	switch {
-	case width == 0 || n <= maxInserted:
-		if s.settle(); width > 0 {
-			s.insert(r)
-		}
+	case width == 0:
+		s.settle()
+	case n <= maxInserted:
+		s.insert(r, 0, n)
 	case width == digit || oneSign && workers == 1 && width <= 3*digit && n*pairSize[U, V]() <= maxCached:
 		digit = ceil.Div(width, ceil.Div(width, digit))
 		for shift := 0; shift < width; shift += digit {
@@ -62,23 +62,40 @@ func (s *segment[U, V]) split(r ranking[U], shift, digit, workers int) {
 	starts := idleCursors.Get().(*cursors)
 	defer idleCursors.Put(starts)
 	s.pass(r, shift, digit, workers, starts)
+	bounds := func(d int) (start, end int) {
+		if d+1 < 1<<digit {
+			return starts[d], starts[d+1]
+		}
+		return starts[d], s.len()
+	}
+	if workers == 1 {
+		// Short parts are in order among themselves, so one insertion sorts a whole run of them.
+		done := 0
+		for d := range 1 << digit {
+			if start, end := bounds(d); end-start > maxInserted {
+				s.insert(r, done, start)
+				s.sortPart(r, shift, 1, start, end)
+				done = end
+			}
+		}
+		s.insert(r, done, s.len())
+		return
+	}
 	sortParts := func(next *atomic.Int32, large bool, team int) {
 		for d := int(next.Add(1) - 1); d < 1<<digit; d = int(next.Add(1) - 1) {
-			end := s.len()
-			if d+1 < 1<<digit {
-				end = starts[d+1]
-			}
-			if n := end - starts[d]; n > 0 && n > s.len()/workers == large {
-				part := s.slice(starts[d], end)
-				part.sort(r, shift, team)
+			if start, end := bounds(d); end > start && end-start > s.len()/workers == large {
+				s.sortPart(r, shift, team, start, end)
 			}
 		}
 	}
 	var large, small atomic.Int32
-	if workers > 1 {
-		sortParts(&large, true, workers)
-	}
+	sortParts(&large, true, workers)
 	inShares(workers, workers, func(int, int, int) { sortParts(&small, false, 1) })
+}
+
+func (s *segment[U, V]) sortPart(r ranking[U], width, workers, start, end int) {
+	part := s.slice(start, end)
+	part.sort(r, width, workers)
 }
 
 // pass orders the pairs by one digit of their ranks, stably, and tells where each digit starts if asked.
@@ -139,8 +156,11 @@ func (s *segment[U, V]) settle() {
 	}
 }
 
-func (s *segment[U, V]) insert(r ranking[U]) {
-	keys, values := s.out.Keys, s.out.Values
+// insert leaves some of the pairs in out, in order.
+func (s *segment[U, V]) insert(r ranking[U], start, end int) {
+	part := s.slice(start, end)
+	part.settle()
+	keys, values := part.out.Keys, part.out.Values
 	for i, key := range keys {
 		value := values[i]
 		for ; i > 0 && r.rank(keys[i-1]) > r.rank(key); i-- {
